@@ -1,0 +1,1 @@
+"""The engine of the kata. docs/maintaining.md has the map."""

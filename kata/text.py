@@ -1,0 +1,20 @@
+"""Polish plurals, and making anybody's text safe and short enough to show."""
+
+import re
+
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def count(number: int, one: str, few: str, many: str) -> str:
+    """count(n, "punkt", "punkty", "punktów")"""
+    takes_few = number % 10 in (2, 3, 4) and number % 100 not in (12, 13, 14)
+    return f"{number} {one if number == 1 else few if takes_few else many}"
+
+
+def plain(text: str) -> str:
+    """Spell out the characters that a terminal would obey or that UTF-8 cannot hold."""
+    return _CONTROLS.sub(lambda match: ascii(match[0])[1:-1], text.replace("\r\n", "\n"))
+
+
+def shorten(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 3] + "..."
