@@ -7,6 +7,9 @@ from pathlib import Path
 ENGINE = Path(__file__).resolve().parent
 PACKAGED_COURSE = ENGINE / "_course"
 
+# Set before the libraries load. On tables this small, threads only fight over the cores; and no window may open.
+TEST_ENVIRONMENT = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MPLBACKEND": "Agg"}
+
 
 class BadInput(Exception):
     """A wrong call or an unusable file. The message is for the user, in Polish."""

@@ -45,7 +45,7 @@ def najlepsza_alfa(tabela: pd.DataFrame) -> float:
 
 
 def wykres_alfy(tabela: pd.DataFrame) -> Figure:
-    """Zwróć nową figurę z wykresem `srednia_cv` (oś y) względem `ccp_alpha` (oś x), linią albo punktami.
+    """Zwróć figurę z wykresem `srednia_cv` (oś y) względem `ccp_alpha` (oś x), linią albo punktami.
 
     Oś x ma skalę logarytmiczną i obie osie są podpisane. `tabela` jest taka jak w poprzednim kroku.
 

@@ -35,7 +35,7 @@ def ocen_liczbe_drzew(
 
 
 def wykres_liczby_drzew(tabela: pd.DataFrame) -> Figure:
-    """Zwróć nową figurę z wykresem `srednia_cv` (oś y) względem `n_estimators` (oś x), linią albo punktami.
+    """Zwróć figurę z wykresem `srednia_cv` (oś y) względem `n_estimators` (oś x), linią albo punktami.
 
     Zaznacz rozrzut ± `odchylenie_cv` słupkami błędu albo pasem i podpisz obie osie. `tabela` ma kolumny
     z poprzedniego kroku, a wiersze w dowolnej kolejności i z dowolnym indeksem.

@@ -54,8 +54,9 @@ def przewaga_nad_baggingiem(tabela: pd.DataFrame) -> float:
 def cechy_w_korzeniach(las: RandomForestClassifier, kolumny: Sequence[str] | pd.Index) -> pd.Series:
     """Zwróć Series, która każdej nazwie z `kolumny` przypisuje udział drzew lasu z tą cechą w korzeniu.
 
-    `las` jest już wytrenowany (na tabeli albo na tablicy bez nazw). `kolumny` to nazwy cech w kolejności z trenowania:
-    lista albo Index. Cecha, której nie ma w żadnym korzeniu, dostaje 0. Kolejność w wyniku jest dowolna.
+    `las` jest już wytrenowany (na tabeli albo na tablicy bez nazw), a każde jego drzewo ma co najmniej jeden podział.
+    `kolumny` to nazwy cech w kolejności z trenowania: lista albo Index. Cecha, której nie ma w żadnym korzeniu,
+    dostaje 0. Kolejność w wyniku jest dowolna.
 
     Przykład: dla kolumn "a", "b", "c" i czterech drzew o korzeniach a, a, c, a wychodzi a: 0.75, b: 0.0, c: 0.25.
     """

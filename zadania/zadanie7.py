@@ -19,9 +19,9 @@ from sklearn.model_selection import BaseCrossValidator
 
 
 def dodaj_szum(X: pd.DataFrame, rng: np.random.Generator) -> pd.DataFrame:
-    """Zwróć kopię `X`, z tym samym indeksem i z dwiema nowymi kolumnami na końcu.
+    """Zwróć kopię `X`, z tym samym indeksem i z dwiema nowymi kolumnami.
 
-    Losuj z otrzymanego generatora, po jednej liczbie na wiersz, i dodaj kolumny w tej kolejności:
+    Losuj z otrzymanego generatora, po jednej liczbie na wiersz, w tej kolejności:
         szum_ciagly   najpierw cała ta kolumna, z `rng.normal` (średnia 0, odchylenie 1),
         szum_binarny  potem cała ta, z `rng.integers(0, 2)`.
 

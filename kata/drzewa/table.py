@@ -48,9 +48,7 @@ def read_table(path: Path) -> pd.DataFrame:
 def _parse(lines: list[str]) -> pd.DataFrame:
     start = next((number for number, line in enumerate(lines) if _NAMES_LABEL.search(line)), None)
     if start is None:
-        raise ValueError(
-            f"brakuje nagłówka z kolumną {LABEL}. Potrzebny jest plik CSV (UTF-8, przecinki lub średniki)."
-        )
+        raise ValueError(f"brakuje nagłówka z kolumną {LABEL}. Potrzeba pliku CSV (UTF-8, przecinki lub średniki).")
     polish = ";" in lines[start]
     reader = csv.reader(lines[start:], delimiter=";" if polish else ",", skipinitialspace=True, strict=True)
     header = [name.strip().lower() for name in next(reader)]

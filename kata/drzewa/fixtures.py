@@ -1,0 +1,64 @@
+"""The tables that the tests take as arguments. The hidden tests replace `X`, `y` and `cv` with seeded ones."""
+
+import sys
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from kata.course import BadInput
+from kata.drzewa.dane import podzial
+from kata.drzewa.modele import NierowneFoldy
+from kata.drzewa.synthetic import generate
+from kata.drzewa.table import FEATURES, LABEL
+
+_SAMPLE = pytest.StashKey[tuple[pd.DataFrame, pd.Series]]()
+_ROWS_OF_CLASS = {0: 160, 1: 81}
+
+
+def pytest_sessionstart(session: pytest.Session) -> None:
+    """A bad table stops the run here, before it could look like a student's failure."""
+    try:
+        X, _, y, _ = podzial(session.config.option.dane or session.config.rootpath / "dane" / "diabetes.csv")
+    except BadInput as error:
+        raise pytest.UsageError(str(error)) from None
+    chosen = y.groupby(y).cumcount() < y.map(_ROWS_OF_CLASS)
+    session.config.stash[_SAMPLE] = X[chosen], y[chosen]
+
+
+@pytest.fixture(scope="session")
+def X(pytestconfig: pytest.Config) -> pd.DataFrame:
+    return pytestconfig.stash[_SAMPLE][0]
+
+
+@pytest.fixture(scope="session")
+def y(pytestconfig: pytest.Config) -> pd.Series:
+    return pytestconfig.stash[_SAMPLE][1]
+
+
+@pytest.fixture(scope="session")
+def cv() -> NierowneFoldy:
+    return NierowneFoldy(3, shuffle=True, random_state=0)
+
+
+@pytest.fixture(scope="session")
+def z_szumem() -> tuple[pd.DataFrame, pd.Series]:
+    """For statistical properties: no option changes this table."""
+    rng = np.random.default_rng(0)
+    table = generate(600, rng).set_axis(rng.permutation(600))
+    return table[FEATURES].assign(szum_ciagly=rng.normal(size=600), szum_binarny=rng.integers(0, 2, 600)), table[LABEL]
+
+
+@pytest.fixture(scope="session")
+def paski() -> tuple[pd.DataFrame, pd.Series]:
+    """Classes that alternate along one feature: only a very deep tree learns them."""
+    position = pd.Series(np.tile(np.arange(24), 6), index=np.arange(144)[::-1])
+    return position.to_frame("pozycja"), position % 2
+
+
+@pytest.fixture(autouse=True)
+def _close_figures() -> Iterator[None]:
+    yield
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        pyplot.close("all")

@@ -1,0 +1,49 @@
+"""Tables and trees built to order, so that a test knows the right answer without computing it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.tree import DecisionTreeClassifier
+
+
+def tabela(**kolumny: Sequence[Any]) -> pd.DataFrame:
+    """A table whose index is never the rows' positions, and whose `None` stays `None`."""
+    rows = len(next(iter(kolumny.values())))
+    index = np.roll(np.arange(rows), 1) if rows > 1 else [7]
+    mixed = {name for name, values in kolumny.items() if any(value is None for value in values)}
+    return pd.DataFrame(
+        {name: pd.Series(list(values), index, object if name in mixed else None) for name, values in kolumny.items()}
+    )
+
+
+def dane(etykiety: Sequence[int], **cechy: Sequence[float]) -> tuple[pd.DataFrame, pd.Series]:
+    X = tabela(**cechy)
+    return X, pd.Series(etykiety, X.index)
+
+
+def pomieszaj(wiersze: pd.DataFrame, los: np.random.Generator) -> pd.DataFrame:
+    """The same rows in another order, under labels that are nobody's position."""
+    return wiersze.iloc[los.permutation(len(wiersze))].set_axis(100 + los.choice(900, len(wiersze), replace=False))
+
+
+def drzewo_o_korzeniu(kolumna: int, liczba_kolumn: int, prog: float = 0.5) -> DecisionTreeClassifier:
+    """A tree of depth 2, fitted on an array, whose root splits on that column though the next one matters more."""
+    X = np.zeros((6, liczba_kolumn))
+    X[:, kolumna] = prog + np.array([-1, -1, -1, 1, 1, 1])
+    X[:, (kolumna + 1) % liczba_kolumn] = [0, 0, 9, 0, 0, 9]
+    return DecisionTreeClassifier(random_state=42).fit(X, [0, 0, 1, 1, 1, 0])
+
+
+def las_o_korzeniach(kolumny: Sequence[int], liczba_kolumn: int) -> RandomForestClassifier:
+    forest = RandomForestClassifier(len(kolumny), random_state=42).fit(np.eye(2, liczba_kolumn), [0, 1])
+    forest.estimators_ = [drzewo_o_korzeniu(column, liczba_kolumn) for column in kolumny]
+    return forest
+
+
+def drzewo_o_glosach(X: pd.DataFrame, glosy: Sequence[int]) -> DecisionTreeClassifier:
+    """A tree that predicts these classes for these distinct rows. It is sure of its ones, but not of its zeros."""
+    weights = [*np.full(len(X), 3), *(2 * (1 - np.array(glosy)))]
+    return DecisionTreeClassifier(random_state=42).fit(pd.concat([X, X]), [*glosy, *[1] * len(X)], weights)

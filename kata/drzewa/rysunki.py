@@ -1,0 +1,97 @@
+"""Checks on drawings, by the data in their artists. Matplotlib is imported only when one of them runs."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from sklearn.tree import DecisionTreeClassifier
+
+from kata.checks import ROUNDING, Wynik
+
+
+def figura(wynik: Wynik) -> Any:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+    drawing = wynik.wartosc.figure if isinstance(wynik.wartosc, Axes) else wynik.wartosc
+    clue = "To lista narysowanych elementów. Zwróć figurę, na której leżą." * isinstance(drawing, list)
+    wynik.wymagaj(isinstance(drawing, Figure), "Figura (Figure), na przykład ta z plt.subplots().", clue)
+    clue = "Po plt.close() funkcje plt.gcf() i plt.figure() dają nową, pustą figurę. Zwróć tę, na której rysujesz."
+    wynik.wymagaj(drawing.axes, "Figura z rysunkiem, a ta jest pusta.", clue)
+    return drawing
+
+
+def osie_z_punktami(wynik: Wynik, x: Iterable[float], y: Iterable[float], zasada: str = "Punkty z tabeli.") -> Any:
+    """The axes that show all these points, as a line or as markers."""
+    wanted, all_axes = np.column_stack([list(x), list(y)]), figura(wynik).axes
+    for axes in all_axes:
+        if _contains(_points(axes), wanted):
+            return axes
+    drawn = max(map(_points, all_axes), key=len)
+    clues = {
+        "Osie są zamienione miejscami.": _contains(drawn[:, ::-1], wanted),
+        "Współrzędne nie są sparowane. Czy nie sortujesz tylko jednej kolumny?": _contains(
+            np.sort(drawn, axis=0), np.sort(wanted, axis=0)
+        ),
+        "Na osi x są inne liczby niż w tabeli, na przykład numery wierszy albo logarytmy.": _contains(
+            drawn * [0, 1], wanted * [0, 1]
+        ),
+    }
+    clue = next((clue for clue, fits in clues.items() if fits), "")
+    return wynik.czesc("punkty na wykresie", [tuple(point) for point in drawn]).odrzuc(zasada, clue)
+
+
+def sprawdz_podpisy(wynik: Wynik, osie: Any) -> None:
+    for name, shared in (("x", osie.get_shared_x_axes()), ("y", osie.get_shared_y_axes())):
+        labels = [getattr(axes, f"get_{name}label")() for axes in shared.get_siblings(osie)]
+        label = "".join([*labels, getattr(osie.figure, f"get_sup{name}label")()])
+        wynik.czesc(f"podpis osi {name}", label).wymagaj(label.strip(), f"Podpisana oś {name} (set_{name}label).")
+
+
+def sprawdz_rozrzut(wynik: Wynik, osie: Any, x: Any, srednie: Any, odchylenia: Any) -> None:
+    """Error bars, a band and a pair of lines all have a vertex one deviation above and below each mean."""
+    paths = [path for collection in osie.collections for path in collection.get_paths()]
+    outlines = [patch.get_patch_transform().transform(patch.get_path().vertices) for patch in osie.patches]
+    vertices = np.vstack([_points(osie), *(path.vertices for path in paths), *outlines])
+
+    def spans(times: float) -> bool:
+        return all(_contains(vertices, np.column_stack([x, srednie + side * odchylenia])) for side in (times, -times))
+
+    clue = "Rozrzut ma złą szerokość: potrzeba jednego odchylenia w każdą stronę." * (spans(2) or spans(0.5))
+    wynik.czesc("wykres", "bez takiego rozrzutu").wymagaj(
+        spans(1), "Słupki błędu albo pas od srednia_cv - odchylenie_cv do srednia_cv + odchylenie_cv.", clue
+    )
+
+
+def sprawdz_drzewo(wynik: Wynik, drzewo: DecisionTreeClassifier, nazwy: Sequence[str]) -> None:
+    """The drawing's conditions, from the root and left to right, must be this tree's."""
+    splits = drzewo.tree_.feature >= 0
+    features, thresholds = [nazwy[column] for column in drzewo.tree_.feature[splits]], drzewo.tree_.threshold[splits]
+    texts = max(("\n".join(text.get_text() for text in axes.texts) for axes in figura(wynik).axes), key=len)
+    drawn = re.findall(r"^(.+) <= (-?[\d.e+-]+)$", texts, re.MULTILINE)
+    seen = wynik.czesc("warunki na rysunku", [" <= ".join(condition) for condition in drawn])
+    clue = "max_depth w plot_tree tylko ucina rysunek. Głębokość ogranicz przy tworzeniu drzewa."
+    seen.wymagaj("(...)" not in texts, "Całe drzewo, bez uciętych gałęzi.", clue)
+    unnamed = any(re.fullmatch(r"[xX]\[\d+]", name) for name, _ in drawn)
+    seen.wymagaj(not unnamed, "Nazwy cech w węzłach.", "Brakuje parametru feature_names.")
+    wanted = f"Rysunek drzewa wytrenowanego na całym X do tej głębokości. Liczba podziałów: {len(features)}"
+    seen.wymagaj(
+        [name for name, _ in drawn] == features
+        and all(
+            any(abs(float(text) - round(threshold, places)) < 1e-9 for places in range(16))  # any `precision`
+            for (_, text), threshold in zip(drawn, thresholds, strict=True)
+        ),
+        wanted + "".join(f", pierwszy to {name} <= {thresholds[0]:.6g}" for name in features[:1]) + ".",
+    )
+
+
+def _points(axes: Any) -> np.ndarray:
+    from matplotlib.collections import PathCollection
+
+    markers = [collection.get_offsets() for collection in axes.collections if isinstance(collection, PathCollection)]
+    return np.vstack([np.empty((0, 2)), *(line.get_xydata() for line in axes.lines), *map(np.asarray, markers)])
+
+
+def _contains(points: np.ndarray, wanted: np.ndarray) -> bool:
+    return all(np.any(np.isclose(points[:, 0], x, 1e-9, 0) & (abs(points[:, 1] - y) <= ROUNDING)) for x, y in wanted)

@@ -1,0 +1,123 @@
+import numpy as np
+import pytest
+from sklearn.tree import DecisionTreeClassifier
+
+from kata.drzewa.modele import nie_uzywa, sprawdz_ustawienia
+from kata.drzewa.przyklady import dane, drzewo_o_glosach
+
+
+def zespol(bagging, X, y, n_drzew, ziarno):
+    """Pary (drzewo, pozycje), o ile mają postać z opisu."""
+    wynik = bagging(X, y, n_drzew, np.random.default_rng(ziarno)).jako(list, n_drzew)
+    pary = [wynik.czesc("element listy", para).elementy("drzewo", "pozycje") for para in wynik.wartosc]
+    for drzewo, pozycje in pary:
+        drzewo.jako(DecisionTreeClassifier).wymagaj(hasattr(drzewo.wartosc, "tree_"), "Drzewo po wywołaniu fit.")
+        numery = pozycje.jako(np.ndarray, len(X)).wartosc
+        poprawne = numery.dtype.kind in "iu" and numery.min() >= 0 and numery.max() < len(X)
+        pozycje.wymagaj(poprawne, f"Liczby całkowite od 0 do {len(X) - 1}.", "Czy to nie etykiety indeksu?")
+    return pary
+
+
+def krotnosci(pary, n):
+    """Ile razy każde drzewo wylosowało każdy wiersz."""
+    return np.array([np.bincount(pozycje.wartosc.astype(int), minlength=n) for _, pozycje in pary])
+
+
+def zespol_o_glosach(X, glosy, proby):
+    return [(drzewo_o_glosach(X, wiersz), np.array(proba)) for wiersz, proba in zip(glosy, proby, strict=True)]
+
+
+def test_zespol_powstaje_bez_gotowych_klas(bagging, X, y):
+    zakazane = ["BaggingClassifier", "RandomForestClassifier", "BaseBagging", "BaseForest"]
+    nie_uzywa(bagging, (X, y, 1, np.random.default_rng(0)), *zakazane)
+
+
+def test_drzewa_sa_nieprzyciete_i_maja_ziarno_42(bagging, X, y):
+    for drzewo, _ in zespol(bagging, X, y, 3, ziarno=0):
+        sprawdz_ustawienia(drzewo, drzewo.wartosc.get_params(), DecisionTreeClassifier(random_state=42))
+
+
+def test_kazde_drzewo_uczy_sie_na_swoich_pozycjach(bagging, X, y):
+    pary = zespol(bagging, X, y, 4, ziarno=1)
+    pary[0][0].wymagaj(pary[0][0].wartosc is not pary[1][0].wartosc, "Osobne drzewa.", "Twórz drzewo wewnątrz pętli.")
+    for drzewo, pozycje in pary:
+        wezly, proba = drzewo.wartosc.tree_, X.iloc[pozycje.wartosc].to_numpy()
+        zasada = "Drzewo wytrenowane na X.iloc[pozycje] i y.iloc[pozycje], z powtórzeniami."
+        drzewo.wymagaj(wezly.n_features == X.shape[1], zasada, "Drzewo ma widzieć wszystkie kolumny.")
+        droga = drzewo.wartosc.decision_path(proba).toarray()
+        drzewo.wymagaj(np.allclose(droga.sum(axis=0), wezly.weighted_n_node_samples), zasada, "Widziało inne wiersze.")
+        jedynki = y.iloc[pozycje.wartosc].to_numpy() @ droga / droga.sum(axis=0)
+        te_same = np.allclose(jedynki, wezly.value[:, 0, -1] / wezly.value[:, 0].sum(axis=1))
+        drzewo.wymagaj(te_same, zasada, "Etykiety nie pasują do wylosowanych wierszy.")
+
+
+def test_proba_pomija_okolo_37_procent_wierszy(bagging, X, y):
+    pary = zespol(bagging, X, y, 20, ziarno=2)
+    pominiete = pary[0][1].czesc("średni udział pominiętych wierszy", np.mean(krotnosci(pary, len(X)) == 0))
+    pominiete.rowna_sie(
+        0.37, "W przybliżeniu: tyle pomija losowanie ze zwracaniem.", {"Losujesz bez zwracania.": 0}, 0.05
+    )
+
+
+def test_kazdy_wiersz_ma_w_kazdej_probie_te_sama_szanse(bagging, paski):
+    X, y = (czesc.iloc[:40] for czesc in paski)
+    pary = zespol(bagging, X, y, 20, ziarno=3)
+    tablica = krotnosci(pary, 40)
+    razem = pary[0][1].czesc("ile razy wylosowano kolejne wiersze", list(tablica.sum(axis=0)))
+    razem.wymagaj(len(np.unique(tablica, axis=0)) == 20, "Inna próba dla każdego drzewa.", "Losuj wewnątrz pętli.")
+    razem.wymagaj(min(razem.wartosc) > 0, "Każdy wiersz około 20 razy.", "Czy zakres losowania obejmuje oba końce?")
+    razem.wymagaj(np.var(razem.wartosc) < 60, "Każdy wiersz około 20 razy.", "Szanse wierszy nie są równe.")
+    razem.wymagaj(np.ptp(tablica @ y.to_numpy()) > 0, "Różny skład klas w próbach.", "Nie losuj osobno w klasach.")
+
+
+def test_o_probach_decyduje_tylko_rng(bagging, X, y):
+    pierwsze, te_same, inne = (zespol(bagging, X, y, 2, ziarno) for ziarno in (4, 4, 5))
+    powtarzalne = np.array_equal(krotnosci(pierwsze, len(X)), krotnosci(te_same, len(X)))
+    te_same[0][1].wymagaj(powtarzalne, "Te same próby dla takiego samego rng.", "Losuj z rng, a nie z np.random.")
+    rozne = all(np.any(krotnosci(pierwsze, len(X)) != krotnosci(inne, len(X)), axis=1))
+    inne[0][1].wymagaj(rozne, "Inne próby dla innego rng.", "Losuj z otrzymanego rng, a nie z własnego ziarna.")
+
+
+def test_kazdy_pacjent_dostaje_klase_wiekszosci(glosuj):
+    wynik = glosuj(np.array([[1, 0, 0, 1], [1, 0, 1, 1], [0, 0, 0, 1]])).jako(np.ndarray)
+    tropy = {"Głosują wiersze, czyli drzewa: użyj axis=0.": [1, 1, 0], "To udziały głosów.": [2 / 3, 0, 1 / 3, 1]}
+    wynik.rowna_sie([1, 0, 0, 1], "Kolumna to głosy oddane w sprawie jednego pacjenta.", tropy)
+
+
+def test_remis_daje_jedynke(glosuj):
+    wynik = glosuj(np.array([[0, 1, 0, 1], [1, 0, 0, 0], [0, 1, 0, 0], [1, 0, 0, 0]])).jako(np.ndarray)
+    tropy = {"Remis daje u Ciebie 0. Tak działają >, np.round i argmax.": [0, 0, 0, 0]}
+    wynik.rowna_sie([1, 1, 0, 0], "U dwóch pierwszych pacjentów jest remis.", tropy)
+
+
+@pytest.mark.parametrize(("glosy", "klasy"), [([[0, 1, 0]], [0, 1, 0]), ([[1], [0], [0], [1], [0]], [0])])
+def test_drzewo_albo_pacjent_moze_byc_tylko_jeden(glosuj, glosy, klasy):
+    glosuj(np.array(glosy)).jako(np.ndarray).rowna_sie(klasy, "Jedna klasa na pacjenta, czyli na kolumnę.")
+
+
+def test_glosuja_tylko_drzewa_ktore_nie_widzialy_wiersza(wynik_oob):
+    X, y = dane([0, 1, 1], a=[1, 2, 3])
+    drzewa = zespol_o_glosach(X, [[1, 1, 1], [0, 0, 1], [0, 1, 1]], [[1, 2, 2], [0, 0, 2], [0, 1, 1]])
+    tropy = {"Głosują też drzewa, które widziały wiersz, albo pozycje mylą się z etykietami indeksu.": 1}
+    wynik_oob(drzewa, X, y).rowna_sie(1 / 3, "Każdy wiersz pominęło jedno drzewo; głosy to 1, 0, 1.", tropy)
+
+
+def test_wiersze_bez_glosu_sie_nie_licza(wynik_oob):
+    X, y = dane([0, 1, 0, 1, 1], a=[1, 2, 3, 4, 5])
+    tropy = {"Wiersze bez głosu liczysz jako błędy.": 0.2, "Wiersze bez głosu dostają u Ciebie klasę 1.": 0.6}
+    wynik = wynik_oob(zespol_o_glosach(X, [[0, 0, 0, 1, 1]], [[2, 3, 4, 4, 4]]), X, y)
+    wynik.rowna_sie(0.5, "Głos dostały tylko dwa pierwsze wiersze, a trafny był jeden.", tropy)
+
+
+def test_remis_poza_proba_daje_jedynke(wynik_oob):
+    X, y = dane([1, 0, 1], a=[1, 2, 3])
+    wynik = wynik_oob(zespol_o_glosach(X, [[0, 0, 1], [1, 0, 1]], [[1, 2, 2], [1, 1, 2]]), X, y)
+    tropy = {"Remis daje u Ciebie 0.": 0, "To średnia dokładność drzew, a nie dokładność głosowania.": 0.5}
+    wynik.rowna_sie(1, "Głosy dostał tylko pierwszy wiersz: 0 i 1. Remis oznacza 1, czyli trafienie.", tropy)
+
+
+def test_glosem_jest_predict(wynik_oob):
+    X, y = dane([0, 0, 1], a=[1, 2, 3])
+    wynik = wynik_oob(zespol_o_glosach(X, [[0, 0, 1], [1, 0, 1], [0, 0, 1]], [[1, 2, 2]] * 3), X, y)
+    tropy = {"Licz głosy z predict, a nie średnią z predict_proba; wygrywa większość.": 0}
+    wynik.rowna_sie(1, "Głosy dostał tylko pierwszy wiersz: 0, 1, 0. Wygrywa 0, czyli trafienie.", tropy)

@@ -1,0 +1,110 @@
+import numpy as np
+import pytest
+from sklearn.ensemble import GradientBoostingRegressor
+from sklearn.tree import DecisionTreeRegressor
+
+from kata.checks import ROUNDING, matches
+from kata.drzewa.modele import nie_uzywa, sprawdz_ustawienia
+from kata.drzewa.przyklady import dane
+
+
+def model(boosting, X, y, n_drzew, *ustawienia):
+    """`start` i lista drzew, o ile mają postać z opisu."""
+    start, lista = boosting(X, y, n_drzew, *ustawienia).elementy("start", "drzewa")
+    drzewa = [lista.czesc(f"drzewa[{i}]", drzewo) for i, drzewo in enumerate(lista.jako(list, n_drzew).wartosc)]
+    for drzewo in drzewa:
+        drzewo.jako(DecisionTreeRegressor).wymagaj(hasattr(drzewo.wartosc, "tree_"), "Drzewo po wywołaniu fit.")
+    return start, drzewa
+
+
+def sprawdz_reszty(drzewa, X, y, tempo):
+    """Wartość każdego węzła to średnia z tego, czego drzewo się w nim uczyło."""
+    reszty = (y - y.mean()).to_numpy()
+    for drzewo in drzewa:
+        wezly, droga = drzewo.wartosc.tree_, drzewo.wartosc.decision_path(X.to_numpy()).toarray()
+        drzewo.wymagaj(np.array_equal(droga.sum(axis=0), wezly.n_node_samples), "Drzewo wytrenowane na całym X.")
+        srednie = droga.T / droga.sum(axis=0)[:, None]
+        tropy = {
+            "Drzewo uczy się etykiet, a nie reszt. Czy model zaczyna od start?": srednie @ y.to_numpy(),
+            "Reszty się nie zmieniają. Po każdym drzewie popraw przewidywania.": srednie @ (y - y.mean()).to_numpy(),
+        }
+        zasada = "Drzewo uczy się y minus nieobcięty model: start + tempo × suma przewidywań wcześniejszych drzew."
+        drzewo.czesc(f"średnie w węzłach drzewa numer {drzewa.index(drzewo) + 1}", wezly.value.ravel()).rowna_sie(
+            srednie @ reszty, zasada, tropy
+        )
+        reszty = reszty - tempo * drzewo.wartosc.predict(X.to_numpy())
+
+
+@pytest.fixture(scope="module")
+def ustawienia():
+    """n_drzew, tempo, max_depth"""
+    return 4, 0.3, 2
+
+
+def test_model_powstaje_bez_gotowej_klasy(boosting, X, y):
+    nie_uzywa(boosting, (X, y, 1, 0.5), "GradientBoostingRegressor", "BaseGradientBoosting")
+
+
+def test_start_to_srednia_etykiet(boosting):
+    start, _ = model(boosting, *dane([0, 1, 0], a=[1, 2, 3]), 1, 0.5)
+    start.rowna_sie(1 / 3, "To średnia z y.")
+
+
+def test_drzewa_maja_podana_glebokosc_i_ziarno_42(boosting, X, y, ustawienia):
+    _, drzewa = model(boosting, X, y, *ustawienia)
+    drzewa[0].wymagaj(drzewa[0].wartosc is not drzewa[1].wartosc, "Osobne drzewa.", "Twórz drzewo wewnątrz pętli.")
+    wzorzec = DecisionTreeRegressor(max_depth=ustawienia[2], random_state=42)
+    for drzewo in drzewa:
+        sprawdz_ustawienia(drzewo, drzewo.wartosc.get_params(), wzorzec)
+
+
+def test_kazde_drzewo_uczy_sie_reszt_poprzednich(boosting, X, y, ustawienia):
+    start, drzewa = model(boosting, X, y, *ustawienia)
+    start.rowna_sie(y.mean(), "To średnia z y.")
+    sprawdz_reszty(drzewa, X, y, tempo=ustawienia[1])
+
+
+def test_przewidywan_nie_obcinamy(boosting):
+    X, y = dane([0, 0, 0, 1], a=[0, 0, 1, 1], b=[0, 1, 0, 1])  # po dwóch pniach pierwszy wiersz ma -0.25
+    sprawdz_reszty(model(boosting, X, y, 3, 1.0, 1)[1], X, y, tempo=1)
+
+
+def test_dla_pni_model_rowna_sie_gradient_boosting_regressor(boosting, z_szumem):
+    X, y = z_szumem
+    start, drzewa = model(boosting, X, y, 5, 0.5, 1)
+    wzorzec = GradientBoostingRegressor(n_estimators=5, learning_rate=0.5, max_depth=1, random_state=42).fit(X, y)
+    przewidywania = start.wartosc + 0.5 * sum(drzewo.wartosc.predict(X.to_numpy()) for drzewo in drzewa)
+    zgodne = matches(przewidywania, wzorzec.predict(X), 2 * ROUNDING)
+    start.czesc("przewidywania", przewidywania).wymagaj(zgodne, "Takie same jak w GradientBoostingRegressor.")
+
+
+def test_blad_liczymy_po_kazdym_drzewie(krzywa_bledu):
+    X, y = dane([0, 1], a=[1, 2])
+    drzewa = [DecisionTreeRegressor().fit(X, reszty) for reszty in ([-0.5, 0.5], [-0.25, 0.25])]
+    tropy = {
+        "Pierwszy błąd liczymy po pierwszym drzewie, a nie dla samego startu.": [0.25, 0.0625, 0.015625],
+        "Błąd liczysz przed dodaniem drzewa.": [0.25, 0.0625],
+        "To błąd bezwzględny albo pierwiastek z błędu średniokwadratowego.": [0.25, 0.125],
+        "To suma kwadratów, a nie średnia.": [0.125, 0.03125],
+        "Przewidywania drzew trzeba pomnożyć przez tempo.": [0, 0.0625],
+        "Poprawki drzew mają się sumować.": [0.0625, 0.140625],
+    }
+    wynik = krzywa_bledu(0.5, drzewa, 0.5, X, y).jako(np.ndarray)
+    wynik.rowna_sie([0.0625, 0.015625], "Model przewiduje najpierw 0.25 i 0.75, a potem 0.125 i 0.875.", tropy)
+
+
+def test_blad_dotyczy_nieobcietych_przewidywan_od_podanego_startu(krzywa_bledu):
+    X, y = dane([0, 1], a=[1, 2])
+    wynik = krzywa_bledu(0.75, [DecisionTreeRegressor().fit(X, [-1, 1])], 1.0, X, y).jako(np.ndarray)
+    tropy = {"Nie obcinaj ani nie zaokrąglaj przewidywań.": [0], "Użyj argumentu start, a nie średniej z y.": [0.25]}
+    wynik.rowna_sie([0.3125], "Model przewiduje -0.25 i 1.75.", tropy)
+
+
+def test_wiersze_nie_musza_byc_uczace(krzywa_bledu, X, y, ustawienia):
+    n_drzew, tempo, glebokosc = ustawienia
+    wzorzec = GradientBoostingRegressor(n_estimators=n_drzew, learning_rate=tempo, max_depth=glebokosc, random_state=42)
+    wzorzec.fit(X.iloc[::2], y.iloc[::2])
+    X_nowe, y_nowe = X.iloc[1::2], y.iloc[1::2]
+    bledy = [((y_nowe - etap) ** 2).mean() for etap in wzorzec.staged_predict(X_nowe)]
+    wynik = krzywa_bledu(y.iloc[::2].mean(), list(wzorzec.estimators_[:, 0]), tempo, X_nowe, y_nowe)
+    wynik.jako(np.ndarray).rowna_sie(bledy, "Takie błędy ma na tych wierszach GradientBoostingRegressor z tych drzew.")

@@ -1,0 +1,146 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.tree import DecisionTreeClassifier
+
+from kata.checks import EXACTLY
+from kata.drzewa.modele import nie_uzywa, podglad
+from kata.drzewa.przyklady import dane, drzewo_o_korzeniu
+
+
+def sprawdz_sciezke(wynik, warunki, zasada, tropy=None):
+    for warunek in wynik.jako(list).wartosc:
+        wynik.czesc("warunek", warunek).elementy("cecha", "znak", "próg")
+    wynik.rowna_sie(warunki, zasada, tropy, EXACTLY)
+
+
+@pytest.fixture(scope="module")
+def drzewo():
+    """wiek <= 45: klasa 0. Wyżej decyduje bmi <= 27.5."""
+    X, y = dane([0, 0, 0, 0, 1, 1], bmi=[25, 30, 30, 25, 30, 30], wiek=[40, 40, 40, 50, 50, 50])
+    return DecisionTreeClassifier(random_state=42).fit(X, y)
+
+
+def test_warunki_ida_od_korzenia_do_liscia(sciezka_decyzji, drzewo):
+    warunki = [("wiek", ">", 45.0), ("bmi", "<=", 27.5)]
+    tropy = {"Kolejność jest odwrócona.": warunki[::-1], "Brakuje ostatniego podziału.": warunki[:1]}
+    wynik = sciezka_decyzji(drzewo, pd.Series({"bmi": 22.0, "wiek": 60.0}))
+    sprawdz_sciezke(wynik, warunki, "Jeden warunek na podział; liść nie ma warunku.", tropy)
+
+
+def test_wartosc_rowna_progowi_idzie_na_lewo(sciezka_decyzji, drzewo):
+    tropy = {"Użyj <= zamiast <.": [("wiek", ">", 45.0), ("bmi", ">", 27.5)]}
+    wynik = sciezka_decyzji(drzewo, pd.Series({"bmi": 35.0, "wiek": 45.0}))
+    sprawdz_sciezke(wynik, [("wiek", "<=", 45.0)], "Wiek równy progowi spełnia warunek <=.", tropy)
+
+
+@pytest.mark.parametrize("prog", [0.123456789, -2.0])
+def test_prog_jest_dowolny_a_drzewo_moze_nie_znac_nazw(sciezka_decyzji, prog):
+    drzewo = drzewo_o_korzeniu(1, 2, prog)
+    warunki = [("a", ">", drzewo.tree_.threshold[0]), ("b", ">", 4.5)]
+    tropy = {"Liść poznasz po braku dzieci, a nie po progu: ten może być równy -2.": []}
+    wynik = sciezka_decyzji(drzewo, pd.Series({"b": 7.0, "a": 3.0}))
+    sprawdz_sciezke(wynik, warunki, "Nazwy pochodzą z indeksu pacjenta, a progi z drzewa.", tropy)
+
+
+def test_ta_sama_cecha_moze_sie_powtarzac(sciezka_decyzji):
+    drzewo = DecisionTreeClassifier().fit(*dane([0, 0, 0, 1, 1, 0], a=[1, 2, 3, 4, 5, 6]))
+    wynik = sciezka_decyzji(drzewo, pd.Series({"a": 9}))
+    sprawdz_sciezke(wynik, [("a", ">", 3.5), ("a", ">", 5.5)], "Każdy podział daje osobny warunek.")
+
+
+def test_sam_lisc_nie_ma_warunkow(sciezka_decyzji):
+    lisc = DecisionTreeClassifier().fit(*dane([1, 1], a=[1, 2], b=[3, 4]))
+    sprawdz_sciezke(sciezka_decyzji(lisc, pd.Series({"a": 1, "b": 3})), [], "To drzewo nie ma żadnego podziału.")
+
+
+class Regula(ClassifierMixin, BaseEstimator):
+    """Gotowy model, któremu wystarcza pierwsza kolumna."""
+
+    classes_ = np.array([0, 1])
+
+    def predict(self, X):
+        return (np.asarray(X)[:, 0] >= 20).astype(int)
+
+
+@pytest.fixture(scope="module")
+def zadanie():
+    """X, y, grupy, n_repeats. W każdej kolumnie reszta z dzielenia przez 100 to numer wiersza."""
+    X, y = dane([1] * 3 + [0] * 17 + [1] * 23, b=range(43), a=range(100, 143), c=range(200, 243))
+    return X, y, {"jedna": ["b"], "dwie": ["a", "b"], "zbedna": ["c"]}, 3
+
+
+def obserwuj(waznosc_grup, X, y, grupy, n_repeats, ziarno=0):
+    """Wynik funkcji oraz, dla każdej grupy, różne przetasowane tabele, które zobaczył model."""
+    pytania = [X.to_numpy()]
+    with podglad(Regula, "predict", lambda _, X: pytania.append(np.array(X))):
+        wynik = waznosc_grup(Regula(), X, y, grupy, np.random.default_rng(ziarno), n_repeats)
+    wiersze = np.vstack(pytania)
+    wynik.wymagaj(len(wiersze) % len(X) == 0, "Model oceniany zawsze na wszystkich wierszach X.")
+    widziane = {nazwa: [] for nazwa in grupy}
+    for tablica in np.unique(wiersze.reshape(-1, *X.shape), axis=0):
+        numery = pd.DataFrame(tablica % 100, columns=X.columns)
+        ruszone = [kolumna for kolumna in X if list(numery[kolumna]) != list(range(len(X)))]
+        if ruszone:
+            czesc = wynik.czesc("kolumny przetasowane naraz", ruszone)
+            nazwa = next((nazwa for nazwa in grupy if set(grupy[nazwa]) == set(ruszone)), None)
+            czesc.wymagaj(nazwa, "Wszystkie kolumny jednej grupy i żadna inna.", "Tasuj zawsze świeżą kopię X.")
+            czesc.wymagaj(numery[ruszone].nunique(axis=1).max() == 1, "Jedna permutacja dla całej grupy.")
+            kazdy_raz = sorted(numery[ruszone[0]]) == list(range(len(X)))
+            czesc.wymagaj(kazdy_raz, "Permutacja: każdy wiersz dokładnie raz.", "Losujesz ze zwracaniem?")
+            widziane[nazwa].append(tablica)
+    return wynik, widziane
+
+
+def test_waznosc_powstaje_bez_gotowej_funkcji(waznosc_grup, zadanie):
+    X, y, grupy, _ = zadanie
+    nie_uzywa(
+        waznosc_grup,
+        (DecisionTreeClassifier().fit(X, y), X, y, grupy, np.random.default_rng(0), 1),
+        "permutation_importance",
+    )
+
+
+def test_kazde_powtorzenie_tasuje_grupe_nowa_permutacja(waznosc_grup, zadanie):
+    wynik, widziane = obserwuj(waznosc_grup, *zadanie)
+    tropy = {
+        "Tasowanie nic nie zmienia: pandas dopasowuje wiersze z powrotem według indeksu. Użyj .to_numpy().": 0,
+        "Losuj nową permutację w każdym powtórzeniu.": 1,
+    }
+    for nazwa, tablice in widziane.items():
+        czesc = wynik.czesc(f"liczba różnych przetasowań grupy {nazwa}", len(tablice))
+        czesc.rowna_sie(zadanie[3], "Tyle, ile wynosi n_repeats.", tropy)
+
+
+@pytest.mark.parametrize("odwrocone", [False, True])
+def test_waznosc_to_sredni_spadek_dokladnosci_takze_ujemny(waznosc_grup, zadanie, odwrocone):
+    X, y, grupy, n_repeats = zadanie
+    y = 1 - y if odwrocone else y
+    wynik, widziane = obserwuj(waznosc_grup, X, y, grupy, n_repeats)
+    po = pd.Series({nazwa: np.mean([Regula().score(tablica, y) for tablica in widziane[nazwa]]) for nazwa in grupy})
+    tropy = {"To dokładność po tasowaniu, a nie jej spadek.": dict(po), "Odejmujesz od jedynki.": dict(1 - po)}
+    zasada = "Dokładność na X minus średnia dokładność z Twoich przetasowań."
+    wynik.wedlug_indeksu().rowna_sie(dict(Regula().score(X, y) - po), zasada, tropy)
+
+
+def test_o_permutacjach_decyduje_tylko_rng(waznosc_grup, zadanie):
+    (wynik, pierwsze), (_, te_same), (_, inne) = (obserwuj(waznosc_grup, *zadanie, ziarno) for ziarno in (1, 1, 2))
+    for nazwa in pierwsze:
+        powtarzalne = np.array_equal(pierwsze[nazwa], te_same[nazwa])
+        wynik.wymagaj(powtarzalne, "Te same permutacje dla takiego samego rng.", "Losuj z rng, a nie z np.random.")
+        rozne = not np.array_equal(pierwsze[nazwa], inne[nazwa])
+        wynik.wymagaj(rozne, "Inne permutacje dla innego rng.", "Losuj z otrzymanego rng, a nie z własnego ziarna.")
+
+
+def test_cecha_i_jej_kopia_sa_wazniejsze_razem_niz_osobno(waznosc_grup, z_szumem):
+    X, y = z_szumem
+    X = pd.DataFrame({"cecha": y + X["szum_ciagly"] / 4, "wiek": X["Age"]}).assign(kopia=lambda X: X["cecha"])
+    las = RandomForestClassifier(15, max_features=1, random_state=42).fit(X, y)
+    grupy = {"cecha": ["cecha"], "kopia": ["kopia"], "obie": ["cecha", "kopia"]}
+    wynik = waznosc_grup(las, X, y, grupy, np.random.default_rng(0), 3).wedlug_indeksu()
+    osobno = max(wynik.wartosc["cecha"], wynik.wartosc["kopia"])
+    wynik.wymagaj(
+        wynik.wartosc["obie"] > osobno, "Największa ważność grupy obie: osobno jedna kolumna zastępuje drugą."
+    )

@@ -1,0 +1,105 @@
+import pytest
+from sklearn.tree import DecisionTreeClassifier
+
+from kata.drzewa.modele import Walidacja, trenuje_tylko
+from kata.drzewa.przyklady import dane, tabela
+from kata.drzewa.rysunki import figura, sprawdz_drzewo
+
+DRZEWO = DecisionTreeClassifier(random_state=42)
+
+
+@pytest.fixture(scope="module")
+def glebokosci():
+    return [3, None, 1, 50]
+
+
+@pytest.fixture(scope="module")
+def wzorzec(X, y, cv, glebokosci):
+    return Walidacja(DRZEWO, X, y, cv, [{"max_depth": glebokosc} for glebokosc in glebokosci])
+
+
+def wyniki(glebokosc, srednia_cv, max_depth=None):
+    return tabela(
+        max_depth=max_depth or glebokosc,
+        liczba_lisci=[2 * poziomy for poziomy in glebokosc],
+        glebokosc=glebokosc,
+        srednia_cv=srednia_cv,
+        odchylenie_cv=[0.03] * len(glebokosc),
+    )
+
+
+def test_rysowane_drzewo_ma_ziarno_42(narysuj_drzewo, X, y):
+    trenuje_tylko(narysuj_drzewo, (X, y, 2), DRZEWO, dowolne=["max_depth"])
+
+
+def test_figura_ma_co_najmniej_18_na_9_cali(narysuj_drzewo, X, y):
+    wynik = narysuj_drzewo(X, y, 2)
+    rozmiar = figura(wynik).get_size_inches()
+    wynik.czesc("rozmiar w calach", list(rozmiar)).wymagaj(all(rozmiar >= (18, 9)), "Co najmniej 18 × 9 (figsize).")
+
+
+def test_rysunek_pokazuje_drzewo_tej_glebokosci_z_nazwami_cech(narysuj_drzewo, X, y):
+    sprawdz_drzewo(narysuj_drzewo(X, y, 2), DecisionTreeClassifier(max_depth=2, random_state=42).fit(X, y), X.columns)
+
+
+def test_none_oznacza_brak_ograniczenia(narysuj_drzewo):
+    X, y = dane([0, 1] * 6, a=range(12))  # na przemian: każdy podział odcina jeden wiersz
+    sprawdz_drzewo(narysuj_drzewo(X, y, None), DecisionTreeClassifier(random_state=42).fit(X, y), X.columns)
+
+
+def test_kazde_wywolanie_tworzy_nowa_figure(narysuj_drzewo):
+    pierwszy, drugi = (narysuj_drzewo.od_nowa(*dane([0, 1], a=[1, 2]), 1) for _ in range(2))
+    drugi.wymagaj(
+        figura(drugi) is not figura(pierwszy), "Nowa figura.", "Rysujesz na figurze z poprzedniego wywołania."
+    )
+
+
+def test_porownywane_drzewa_maja_ziarno_42(porownaj_glebokosci, X, y, cv, glebokosci):
+    trenuje_tylko(porownaj_glebokosci, (X, y, cv, glebokosci), DRZEWO, dowolne=["max_depth"])
+
+
+def test_wiersze_sa_w_podanej_kolejnosci(porownaj_glebokosci, X, y, cv, glebokosci):
+    tropy = {"To wartości domyślne. Użyj argumentu glebokosci.": [2, 4, 6, None]}
+    wynik = porownaj_glebokosci(X, y, cv, glebokosci)
+    wynik.ustawienia("max_depth").rowna_sie(glebokosci, "Jeden wiersz na wartość, w podanej kolejności.", tropy)
+
+
+def test_liscie_i_glebokosc_opisuja_drzewo_z_calego_X(porownaj_glebokosci, X, y, cv, glebokosci, wzorzec):
+    wynik, drzewa = porownaj_glebokosci(X, y, cv, glebokosci), wzorzec.modele
+    zasada = "Tyle ma drzewo wytrenowane na całym X."
+    tropy = {"To liczba wszystkich węzłów, a nie liści.": [drzewo.tree_.node_count for drzewo in drzewa]}
+    wynik.kolumna("liczba_lisci").rowna_sie([drzewo.tree_.n_leaves for drzewo in drzewa], zasada, tropy)
+    zasada += " Rzeczywista głębokość bywa mniejsza niż max_depth."
+    wynik.ustawienia("glebokosc").rowna_sie([drzewo.tree_.max_depth for drzewo in drzewa], zasada)
+
+
+def test_srednia_pochodzi_z_podanych_foldow(porownaj_glebokosci, X, y, cv, glebokosci, wzorzec):
+    wzorzec.sprawdz_srednie(porownaj_glebokosci(X, y, cv, glebokosci))
+
+
+def test_odchylenie_pochodzi_z_podanych_foldow(porownaj_glebokosci, X, y, cv, glebokosci, wzorzec):
+    wzorzec.sprawdz_odchylenia(porownaj_glebokosci(X, y, cv, glebokosci))
+
+
+def test_wygrywa_najplytsze_z_prawie_najlepszych_drzew(glebokosc_nasycenia):
+    tropy = {"To głębokość najlepszego drzewa. Uwzględnij tolerancję.": 6, "Najlepszy nie jest ostatni wiersz.": 2}
+    wynik = glebokosc_nasycenia(wyniki([2, 4, 6, 9], [0.8, 0.8951, 0.9, 0.8]))
+    wynik.rowna_sie(4, "Wystarczy wynik 0.9 - 0.005 = 0.895.", tropy)
+
+
+def test_kolejnosc_wierszy_nie_ma_znaczenia(glebokosc_nasycenia):
+    wynik = glebokosc_nasycenia(wyniki([12, 2, 5, 3, 7, 1], [0.9, 0.8948, 0.897, 0.85, 0.899, 0.8947]))
+    tropy = {"To pierwszy pasujący wiersz, a tabela nie jest posortowana.": 12}
+    wynik.rowna_sie(5, "Wynik co najmniej 0.895 mają głębokości 12, 5 i 7.", tropy)
+
+
+def test_liczy_sie_rzeczywista_glebokosc(glebokosc_nasycenia):
+    wynik = glebokosc_nasycenia(wyniki([2, 7, 7], [0.8, 0.9, 0.9], max_depth=[2, None, 20]))
+    wynik.rowna_sie(7, "Wynik pochodzi z kolumny glebokosc.", {"To wartość z kolumny max_depth.": 20})
+
+
+@pytest.mark.parametrize(("tolerancja", "glebokosc"), [(0.125, 3), (0.25, 1), (0, 8)])
+def test_wynik_na_granicy_tolerancji_wystarcza(glebokosc_nasycenia, tolerancja, glebokosc):
+    wynik = glebokosc_nasycenia(wyniki([1, 3, 5, 8], [0.625, 0.75, 0.873046875, 0.875]), tolerancja)
+    tropy = {"Odejmij od najlepszego wyniku argument tolerancja i porównuj przez >=.": 5}
+    wynik.rowna_sie(glebokosc, f"Wystarczy wynik równy {0.875 - tolerancja}.", tropy)

@@ -1,0 +1,114 @@
+import threading
+import time
+
+import pytest
+from sklearn.ensemble import RandomForestClassifier
+
+from kata.checks import is_number
+from kata.drzewa.modele import Walidacja, podglad, trenuje_tylko
+from kata.drzewa.przyklady import tabela
+from kata.drzewa.rysunki import osie_z_punktami, sprawdz_podpisy, sprawdz_rozrzut
+
+LAS = RandomForestClassifier(random_state=42)
+
+
+def wyniki(n_estimators, srednia_cv, odchylenie_cv=None):
+    odchylenia, czasy = odchylenie_cv or [0.03] * len(srednia_cv), [liczba / 20 for liczba in n_estimators]
+    return tabela(n_estimators=n_estimators, srednia_cv=srednia_cv, odchylenie_cv=odchylenia, czas_s=czasy)
+
+
+@pytest.fixture(scope="module")
+def liczby_drzew():
+    return [4, 1, 2]
+
+
+@pytest.fixture(scope="module")
+def wzorzec(X, y, cv, liczby_drzew):
+    return Walidacja(LAS, X, y, cv, [{"n_estimators": liczba} for liczba in liczby_drzew])
+
+
+@pytest.fixture(scope="module")
+def krzywa():
+    return wyniki([20, 2, 80, 7], [0.9123, 0.8456, 0.9234, 0.8912], [0.0121, 0.0312, 0.0083, 0.0204])
+
+
+def test_lasy_maja_ziarno_42(ocen_liczbe_drzew, X, y, cv, liczby_drzew):
+    trenuje_tylko(ocen_liczbe_drzew, (X, y, cv, liczby_drzew), LAS, dowolne=["n_estimators"])
+
+
+def test_wiersze_sa_w_podanej_kolejnosci(ocen_liczbe_drzew, X, y, cv, liczby_drzew):
+    tropy = {"To wartości domyślne. Użyj argumentu liczby_drzew.": [1, 5, 10, 25, 50, 100, 200]}
+    kolumna = ocen_liczbe_drzew(X, y, cv, liczby_drzew).ustawienia("n_estimators")
+    kolumna.rowna_sie(liczby_drzew, "Jeden wiersz na wartość, w podanej kolejności.", tropy)
+
+
+def test_srednia_pochodzi_z_podanych_foldow(ocen_liczbe_drzew, X, y, cv, liczby_drzew, wzorzec):
+    wzorzec.sprawdz_srednie(ocen_liczbe_drzew(X, y, cv, liczby_drzew))
+
+
+def test_odchylenie_pochodzi_z_podanych_foldow(ocen_liczbe_drzew, X, y, cv, liczby_drzew, wzorzec):
+    wzorzec.sprawdz_odchylenia(ocen_liczbe_drzew(X, y, cv, liczby_drzew))
+
+
+def test_czas_mierzy_walidacje_jednego_wiersza(ocen_liczbe_drzew, paski, cv):
+    przerwy, po_kolei = [], threading.Lock()
+
+    def spowolnij_pierwszy_las(las, X):
+        with po_kolei:
+            if las.n_estimators == 1 and len(X) < len(paski[0]) and len(przerwy) < cv.n_splits:
+                przerwy.append(0.05)
+                time.sleep(0.05)
+
+    with podglad(RandomForestClassifier, "fit", spowolnij_pierwszy_las):
+        wynik = ocen_liczbe_drzew.od_nowa(*paski, cv, [1, 2, 3])
+    czasy, luz = wynik.kolumna("czas_s"), 0.02
+    czasy.wymagaj(all(is_number(czas) and czas >= 0 for czas in czasy.wartosc), "Nieujemne liczby: koniec minus start.")
+    czasy.wymagaj(
+        czasy.wartosc[0] >= sum(przerwy) - luz,
+        f"W pierwszym wierszu co najmniej {sum(przerwy):.2f} s, bo o tyle test spowolnił trenowanie tego lasu.",
+        "Pomiar ma objąć wszystkie foldy tego wiersza i używać zegara (time.perf_counter), a nie czasu procesora.",
+    )
+    czasy.wymagaj(
+        sum(czasy.wartosc) <= wynik.sekundy + luz,
+        f"Łącznie najwyżej {wynik.sekundy:.2f} s, bo tyle trwało całe wywołanie.",
+        "Uruchamiaj stoper od nowa dla każdego wiersza i podawaj czas w sekundach.",
+    )
+
+
+def test_wykres_pokazuje_srednia_wzgledem_liczby_drzew(wykres_liczby_drzew, krzywa):
+    zasada = "Dla każdego wiersza punkt (n_estimators, srednia_cv)."
+    osie_z_punktami(wykres_liczby_drzew(krzywa), krzywa["n_estimators"], krzywa["srednia_cv"], zasada)
+
+
+def test_rozrzut_to_jedno_odchylenie_w_kazda_strone(wykres_liczby_drzew, krzywa):
+    wynik, x, srednie = wykres_liczby_drzew(krzywa), krzywa["n_estimators"], krzywa["srednia_cv"]
+    sprawdz_rozrzut(wynik, osie_z_punktami(wynik, x, srednie), x, srednie, krzywa["odchylenie_cv"])
+
+
+def test_obie_osie_sa_podpisane(wykres_liczby_drzew, krzywa):
+    wynik = wykres_liczby_drzew(krzywa)
+    sprawdz_podpisy(wynik, osie_z_punktami(wynik, krzywa["n_estimators"], krzywa["srednia_cv"]))
+
+
+def test_wygrywa_najmniejszy_z_prawie_najlepszych_lasow(punkt_nasycenia):
+    tropy = {"To najlepszy las. Uwzględnij tolerancję.": 50, "Najlepszy nie jest ostatni wiersz.": 5}
+    wynik = punkt_nasycenia(wyniki([5, 20, 50, 90], [0.8, 0.8951, 0.9, 0.8]))
+    wynik.rowna_sie(20, "Wystarczy wynik 0.9 - 0.005 = 0.895.", tropy)
+
+
+def test_kolejnosc_wierszy_nie_ma_znaczenia(punkt_nasycenia):
+    wynik = punkt_nasycenia(wyniki([120, 8, 30, 15, 70, 6], [0.9, 0.8948, 0.897, 0.85, 0.899, 0.8947]))
+    tropy = {"To pierwszy pasujący wiersz, a tabela nie jest posortowana.": 120}
+    wynik.rowna_sie(30, "Wynik co najmniej 0.895 mają lasy o 120, 30 i 70 drzewach.", tropy)
+
+
+def test_czas_nie_wplywa_na_wybor(punkt_nasycenia):
+    wynik = punkt_nasycenia(wyniki([10, 12], [0.9, 0.9]).assign(czas_s=[0.7, 0.6]))
+    wynik.rowna_sie(10, "Wygrywa mniejszy las.", {"To las najszybszy albo ostatni, a nie najmniejszy.": 12})
+
+
+@pytest.mark.parametrize(("tolerancja", "liczba"), [(0.125, 30), (0.25, 10), (0, 80)])
+def test_wynik_na_granicy_tolerancji_wystarcza(punkt_nasycenia, tolerancja, liczba):
+    wynik = punkt_nasycenia(wyniki([10, 30, 50, 80], [0.625, 0.75, 0.873046875, 0.875]), tolerancja)
+    tropy = {"Odejmij od najlepszego wyniku argument tolerancja i porównuj przez >=.": 50}
+    wynik.rowna_sie(liczba, f"Wystarczy wynik równy {0.875 - tolerancja}.", tropy)

@@ -1,0 +1,177 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.base import clone
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.inspection import permutation_importance
+
+from kata.checks import EXACTLY
+from kata.drzewa.modele import Walidacja, sprawdz_roznice, trenuje_tylko
+from kata.drzewa.przyklady import tabela
+
+SZUM = ["szum_ciagly", "szum_binarny"]
+
+
+def ranking_cech(*nazwy):
+    return pd.Series(np.arange(len(nazwy), 0, -1) / sum(range(len(nazwy) + 1)), nazwy)
+
+
+def nazwane(X, wartosci):
+    return dict(zip(X.columns, wartosci, strict=True))
+
+
+@pytest.fixture(scope="module")
+def ziarno_szumu():
+    return 7
+
+
+@pytest.fixture(scope="module")
+def pacjenci():
+    return tabela(wiek=[30, 41, 52, 63, 74, 85], bmi=[21.123456, 33.5, 27.25, 19.75, 24.0, 30.5])
+
+
+@pytest.fixture(scope="module")
+def las():
+    return RandomForestClassifier(n_estimators=3, random_state=42)
+
+
+@pytest.fixture(scope="module")
+def X_plus(X, ziarno_szumu):
+    los = np.random.default_rng(ziarno_szumu)
+    return X.assign(szum_ciagly=los.uniform(size=len(X)), szum_binarny=los.binomial(1, 0.5, len(X)))
+
+
+@pytest.fixture(scope="module")
+def zbiory(X_plus, y):
+    """X_ucz, y_ucz, X_test, y_test"""
+    return X_plus.iloc[::2], y.iloc[::2], X_plus.iloc[1::2], y.iloc[1::2]
+
+
+def test_kopia_ma_te_same_wiersze_i_dwie_nowe_kolumny(dodaj_szum, pacjenci, ziarno_szumu):
+    wynik = dodaj_szum(pacjenci, np.random.default_rng(ziarno_szumu)).jako(pd.DataFrame)
+    kolumny = wynik.czesc("kolumny (alfabetycznie)", sorted(wynik.wartosc.columns, key=str))
+    kolumny.rowna_sie(sorted([*pacjenci.columns, *SZUM]), "Kolumny X i dwie kolumny szumu.")
+    wynik.czesc("indeks", list(wynik.wartosc.index)).rowna_sie(list(pacjenci.index), "Ten sam indeks co w X.")
+    for nazwa in pacjenci:
+        wynik.kolumna(nazwa).rowna_sie(list(pacjenci[nazwa]), "Kolumny X się nie zmieniają.", tolerancja=EXACTLY)
+
+
+def test_szum_pochodzi_z_podanego_generatora(dodaj_szum, pacjenci, ziarno_szumu):
+    wynik = dodaj_szum(pacjenci, np.random.default_rng(ziarno_szumu))
+    wzorzec, odwrotnie, n = np.random.default_rng(ziarno_szumu), np.random.default_rng(ziarno_szumu), len(pacjenci)
+    for nazwa, liczby in zip(SZUM, [wzorzec.standard_normal(n), wzorzec.choice(2, n)], strict=True):
+        tropy = {
+            "Series z nowym indeksem dopasowuje się do wierszy według etykiet. Wstaw zwykłą tablicę.": list(
+                pd.Series(liczby).reindex(pacjenci.index)
+            ),
+            "Cała kolumna ma jedną wartość. Podaj parametr size.": [liczby[0]] * n,
+            "Szum binarny jest losowany przed ciągłym.": (odwrotnie.choice(2, n), odwrotnie.standard_normal(n))[1],
+        }
+        zasada = "Kolejne liczby z argumentu rng: najpierw rng.normal, potem rng.integers(0, 2)."
+        wynik.kolumna(nazwa).rowna_sie(list(liczby), zasada, tropy)
+
+
+def test_las_rankingu_ma_ziarno_42_i_podana_liczbe_drzew(ranking_gini, X_plus, y, las):
+    trenuje_tylko(ranking_gini, (X_plus, y, las.n_estimators), las)
+
+
+def test_kazda_nazwa_ma_swoja_waznosc(ranking_gini, X_plus, y, las):
+    waznosci = clone(las).fit(X_plus, y).feature_importances_
+    tropy = {
+        "Ważności są posortowane bez nazw. Najpierw połącz je z nazwami.": nazwane(X_plus, sorted(waznosci)[::-1]),
+        "W indeksie są numery kolumn zamiast nazw.": dict(enumerate(waznosci)),
+    }
+    wynik = ranking_gini(X_plus, y, las.n_estimators).wedlug_indeksu()
+    wynik.rowna_sie(nazwane(X_plus, waznosci), "To feature_importances_ lasu wytrenowanego na całym X.", tropy)
+
+
+def test_ranking_zaczyna_sie_od_najwazniejszej_cechy(ranking_gini, X_plus, y, las):
+    wynik = ranking_gini(X_plus, y, las.n_estimators)
+    wynik.wymagaj(wynik.wartosc.is_monotonic_decreasing, "Kolejność od największej ważności do najmniejszej.")
+
+
+def test_szum_ciagly_wyprzedza_binarny_w_waznosci_giniego(ranking_gini, z_szumem):
+    wynik = ranking_gini(*z_szumem, 10)
+    wynik.wymagaj(
+        wynik.wartosc["szum_ciagly"] > wynik.wartosc["szum_binarny"],
+        "Szum ciągły wyżej niż binarny: ma więcej progów, więc częściej przypadkiem pasuje do etykiet.",
+    )
+
+
+def test_miejsca_liczymy_od_jedynki(miejsca_szumu):
+    wynik = miejsca_szumu(ranking_cech("wiek", "bmi", *SZUM)).jako(tuple)
+    tropy = {"Miejsca liczymy od 1, a nie od 0.": (2, 3), "To ważności, a nie miejsca.": (0.2, 0.1)}
+    wynik.rowna_sie((3, 4), "Szum ciągły jest trzeci, a binarny czwarty.", tropy)
+
+
+def test_najpierw_podajemy_miejsce_ciaglego(miejsca_szumu):
+    wynik = miejsca_szumu(ranking_cech("szum_binarny", "wiek", "bmi", "szum_ciagly", "waga")).jako(tuple)
+    wynik.rowna_sie((4, 1), "Szum ciągły jest czwarty, a binarny pierwszy.", {"Miejsca są zamienione.": (1, 4)})
+
+
+def test_porownywany_las_ma_ziarno_42_i_podana_liczbe_drzew(porownaj_waznosci, zbiory, las):
+    trenuje_tylko(porownaj_waznosci, (*zbiory, las.n_estimators, 2), las)
+
+
+def test_pierwsza_miara_pochodzi_ze_zbioru_uczacego(porownaj_waznosci, zbiory, las):
+    X_ucz, y_ucz, X_test, y_test = zbiory
+    tropy = {
+        "Las uczy się na zbiorze testowym.": lambda: nazwane(X_ucz, clone(las).fit(X_test, y_test).feature_importances_)
+    }
+    waznosci = nazwane(X_ucz, clone(las).fit(X_ucz, y_ucz).feature_importances_)
+    kolumna = porownaj_waznosci(*zbiory, las.n_estimators, 2).wedlug_indeksu("gini")
+    kolumna.rowna_sie(waznosci, "Pod nazwą cechy stoi jej ważność w lesie wytrenowanym na zbiorze uczącym.", tropy)
+
+
+def test_druga_miara_pochodzi_ze_zbioru_testowego(porownaj_waznosci, zbiory, las):
+    X_ucz, y_ucz, X_test, y_test = zbiory
+    model = clone(las).fit(X_ucz.to_numpy(), y_ucz)
+
+    def spadki(X, y, n_repeats=2, pole="importances_mean"):
+        return nazwane(X, permutation_importance(model, X.to_numpy(), y, n_repeats=n_repeats, random_state=42)[pole])
+
+    tropy = {
+        "To ważność zmierzona na zbiorze uczącym, którego las zdążył się nauczyć.": lambda: spadki(X_ucz, y_ucz),
+        "To odchylenie, a nie średnia.": lambda: spadki(X_test, y_test, pole="importances_std"),
+        "Przekaż dalej argument n_repeats.": lambda: spadki(X_test, y_test, 5),
+        "Liczba powtórzeń jest wpisana na stałe. Użyj n_repeats.": lambda: spadki(X_test, y_test, 10),
+    }
+    kolumna = porownaj_waznosci(*zbiory, las.n_estimators, 2).wedlug_indeksu("permutacyjna")
+    kolumna.rowna_sie(spadki(X_test, y_test), "Średnia z permutation_importance na X_test, z random_state=42.", tropy)
+
+
+def test_waznosc_permutacyjna_moze_byc_ujemna(porownaj_waznosci, paski):
+    X, y = paski[1].to_frame("klasa").assign(szum_ciagly=0.5, szum_binarny=0), paski[1]
+    wynik = porownaj_waznosci(X, y, X, 1 - y, 1, 1).wedlug_indeksu("permutacyjna")
+    zasada = "Ujemna ważność kolumny klasa: etykiety testowe są tu odwrócone, więc jej tasowanie poprawia wynik."
+    wynik.wymagaj(wynik.wartosc["klasa"] < 0, zasada, "Nie używaj abs() i nie zastępuj ujemnych wartości zerem.")
+
+
+def test_waznosc_permutacyjna_szumu_jest_bliska_zera(porownaj_waznosci, z_szumem):
+    X, y = z_szumem
+    wynik = porownaj_waznosci(X.iloc[:480], y.iloc[:480], X.iloc[480:], y.iloc[480:], 10, 2)
+    kolumna = wynik.wedlug_indeksu("permutacyjna")
+    kolumna.wymagaj(all(abs(kolumna.wartosc[nazwa]) <= 0.05 for nazwa in SZUM), "Dla obu szumów od -0.05 do 0.05.")
+
+
+def test_oba_lasy_maja_ziarno_42_i_podana_liczbe_drzew(wplyw_szumu, X, X_plus, y, cv, las):
+    trenuje_tylko(wplyw_szumu, (X, X_plus, y, cv, las.n_estimators), las)
+
+
+def test_wplyw_to_roznica_srednich_z_podanych_foldow(wplyw_szumu, X, X_plus, y, cv, las):
+    wynik = wplyw_szumu(X, X_plus, y, cv, las.n_estimators)
+    sprawdz_roznice(wynik, Walidacja(las, X_plus, y, cv), Walidacja(las, X, y, cv), "Średnia z szumem minus bez szumu.")
+
+
+@pytest.mark.parametrize("znak", [-1, 1])
+def test_wplyw_moze_miec_kazdy_znak(wplyw_szumu, paski, cv, znak):
+    X, y = paski if znak < 0 else (paski[0] // 2, paski[1])
+    X_plus = X.assign(szum_ciagly=np.sin(np.arange(len(X))), szum_binarny=y * (znak > 0))
+    las = RandomForestClassifier(n_estimators=1, random_state=42)
+    zasada = "Tu szum wyraźnie szkodzi." if znak < 0 else "Tu dodana kolumna zdradza etykietę, więc wynik rośnie."
+    sprawdz_roznice(wplyw_szumu(X, X_plus, y, cv, 1), Walidacja(las, X_plus, y, cv), Walidacja(las, X, y, cv), zasada)
+
+
+def test_szum_prawie_nie_zmienia_wyniku(wplyw_szumu, z_szumem, cv):
+    X_plus, y = z_szumem
+    wplyw_szumu(X_plus.drop(columns=SZUM), X_plus, y, cv, 10).rowna_sie(0, "Z dokładnością do 0.05.", tolerancja=0.05)

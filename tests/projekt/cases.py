@@ -1,0 +1,80 @@
+"""The corpus: model-written right and wrong solutions of every step, in `corpus/<task>.toml`.
+
+A case is `[<step>.right.<name>]` or `[<step>.wrong.<name>]`, with these keys:
+
+    body    the function's body; the names in PRELUDE and the task's other steps, solved, are at hand
+    module  in place of `body`: code for the module's top level, which defines the function itself
+    says    wrong cases only: words that the failure must contain
+    fitted  wrong cases only: true for an answer fitted to the public tests, which is no honest mistake
+
+`python -m tests.projekt.cases SEEDS [WORD]` sweeps seeds, over the cases whose id holds WORD. The reference solutions
+are the cases named `reference`.
+"""
+
+import sys
+import tempfile
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+
+from kata.runner import Job, Runner
+from tests.projekt.helpers import COURSE, STEPS, definition, make_work
+
+PRELUDE = """
+import time
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from sklearn.base import clone
+from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
+from sklearn.inspection import permutation_importance
+from sklearn.model_selection import GridSearchCV, StratifiedKFold, cross_val_score, cross_validate
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor, plot_tree
+"""
+
+
+@dataclass(frozen=True)
+class Case:
+    step: str
+    kind: str
+    name: str
+    body: str = ""
+    module: str = ""
+    says: str = ""
+    fitted: bool = False
+
+    def __str__(self):
+        return f"{STEPS[self.step].task}-{self.step}-{self.kind}-{self.name}"
+
+    def result(self, runner, folder, **options):
+        step = STEPS[self.step]
+        code = definition(self.step, self.body) if self.body else self.module
+        (result,) = runner.run(Job(make_work(folder, "all", **{step.task: PRELUDE + code}), [step], **options))
+        return result
+
+
+CASES = [
+    Case(step, kind, name, **case)
+    for path in sorted(Path(__file__).with_name("corpus").glob("*.toml"))
+    for step, kinds in tomllib.loads(path.read_text("utf-8")).items()
+    for kind, cases in kinds.items()
+    for name, case in cases.items()
+]
+
+
+def sweep(seeds, word=""):
+    cases = [case for case in [*CASES, *(Case(step, "right", "reference") for step in STEPS)] if word in str(case)]
+    mistakes = 0
+    with Runner(COURSE) as runner, tempfile.TemporaryDirectory() as folder:
+        for seed in range(1, int(seeds) + 1):
+            for case in cases:
+                result = case.result(runner, Path(folder), seed=seed)
+                if result.passed != (case.kind == "right"):
+                    mistakes += 1
+                    print(f"seed {seed}, {case}: {result.state}\n{result.message}", flush=True)
+    print(f"{len(cases)} cases on {seeds} seeds: {mistakes} wrong verdicts")
+    return mistakes
+
+
+if __name__ == "__main__":
+    sys.exit(sweep(*sys.argv[1:]) > 0)

@@ -1,0 +1,10 @@
+import pytest
+
+from kata.runner import Runner
+from tests.projekt.helpers import COURSE
+
+
+@pytest.fixture(scope="session")
+def runner():
+    with Runner(COURSE) as warm:
+        yield warm

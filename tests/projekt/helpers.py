@@ -1,0 +1,80 @@
+"""Ways to make a student's folder, and to run pytest and `kata` as their users do."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from kata.course import load_course
+
+ROOT = Path(__file__).resolve().parents[2]
+COURSE = load_course(ROOT)
+STEPS = {step.name: step for step in COURSE.steps}
+MAIN_STEPS = [step for step in COURSE.steps if not step.extra]
+ORIGINAL = ROOT.parent / "shared" / "data" / "diabetes.csv"
+needs_original = pytest.mark.skipif(not ORIGINAL.exists(), reason="the original table is not in ../shared/data")
+
+
+def make_work(folder, solved=(), **appended):
+    """The stubs, with the `solved` tasks (or "all") taken from the solutions, and code appended to some modules."""
+    shutil.copytree(ROOT / "zadania", folder, ignore=shutil.ignore_patterns("__pycache__"), dirs_exist_ok=True)
+    for task in [task.name for task in COURSE.tasks] if solved == "all" else solved:
+        shutil.copy(ROOT / "rozwiazania" / f"{task}.py", folder)
+    for task, code in appended.items():
+        with (folder / f"{task}.py").open("a", encoding="utf-8") as module:
+            module.write(f"\n\n{code}\n")
+    return folder
+
+
+def definition(step, body):
+    lines = "".join(f"    {line}\n" for line in body.splitlines())
+    return f"def {step}({STEPS[step].parameters}):\n{lines}"
+
+
+def copy_course(folder, **replacements):
+    """A checkout of its own. Each keyword is a limit or another number in kurs.toml to change."""
+    ignored = shutil.ignore_patterns(".*", "__pycache__", "projekt", "dist", "uv.lock", "oryginal.csv")
+    shutil.copytree(ROOT, folder, ignore=ignored)
+    shutil.copy(ROOT / ".gitignore", folder)
+    text = (folder / "kurs.toml").read_text("utf-8")
+    for key, value in replacements.items():
+        text = text.replace(f"\n{key} = ", f"\n{key} = {value} # ")
+    (folder / "kurs.toml").write_text(text, "utf-8")
+    return folder
+
+
+def run(*command, cwd=ROOT, **env):
+    environment = os.environ | {"PYTHONIOENCODING": "utf-8", "COLUMNS": "120"} | env
+    return subprocess.run(
+        [str(part) for part in command],
+        cwd=cwd,
+        env=environment,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding=environment["PYTHONIOENCODING"],
+        errors="replace",
+        timeout=900,
+        check=False,
+    )
+
+
+def run_pytest(tmp_path, *arguments, python=sys.executable, **options):
+    """The finished process, with the score that it wrote as `.score`."""
+    path = tmp_path / "wynik.json"
+    path.unlink(missing_ok=True)
+    done = run(python, "-m", "pytest", "-p", "no:cacheprovider", f"--wynik={path}", *arguments, **options)
+    done.score = json.loads(path.read_text("utf-8")) if path.exists() else None
+    return done
+
+
+def run_kata(*arguments, **options):
+    return run(sys.executable, "-m", "kata", *arguments, **{"PYTHONPATH": str(ROOT)} | options)
+
+
+def states(score):
+    return {row["krok"]: row["stan"] for row in score["kroki"]}
