@@ -11,9 +11,13 @@ _PLACEHOLDER = "Tu wpisz odpowiedź"
 
 
 def read_answers(course: Course, folder: Path) -> dict[Question, str]:
-    """The questions that have an answer, with its text."""
     path = folder / FILE_NAME
-    text = plain(path.read_text("utf-8-sig", errors="replace")) if path.is_file() else ""
+    return parse_answers(course, path.read_bytes() if path.is_file() else b"")
+
+
+def parse_answers(course: Course, content: bytes) -> dict[Question, str]:
+    """The questions that have an answer, with its text."""
+    text = plain("\n".join(content.decode("utf-8-sig", errors="replace").splitlines()))
     titles = "|".join(f"({_loosely(question.heading)})" for question in course.questions)
     # A title after `#`, or one alone in its line, perhaps bold or underlined.
     heading = rf"^[ \t]*(?P<hash>#+[ \t]*)?[*_]{{0,2}}(?:{titles})(?!\d)[.:*_# \t]*(?(hash)|$)(?:\n[=-]{{3,}}$)?"

@@ -1,8 +1,11 @@
 """The course as `kurs.toml` lists it: tasks, steps, points, hints and written questions."""
 
+import re
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
+
+from kata.stubs import stub_lines
 
 ENGINE = Path(__file__).resolve().parent
 PACKAGED_COURSE = ENGINE / "_course"
@@ -13,6 +16,10 @@ TEST_ENVIRONMENT = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MPLBAC
 
 class BadInput(Exception):
     """A wrong call or an unusable file. The message is for the user, in Polish."""
+
+
+class Fault(Exception):
+    """The tool could not do its work, through no fault of the student's. The message is in Polish."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +42,10 @@ class Task:
     title: str
     extra: bool
     steps: tuple[Step, ...]
+
+    @property
+    def heading(self) -> str:
+        return re.sub(r"\d+$", r" \g<0>", self.name.capitalize()) + f": {self.title}"
 
     def step(self, name: str) -> Step:
         for step in self.steps:
@@ -65,6 +76,10 @@ class Course:
         return [step for task in self.tasks for step in task.steps]
 
     @property
+    def data(self) -> Path:
+        return self.root / "dane" / "diabetes.csv"
+
+    @property
     def test_folders(self) -> list[str]:
         return [folder for folder in ("tests/jawne", "tests/ukryte") if (self.root / folder).is_dir()]
 
@@ -73,6 +88,15 @@ class Course:
             if task.name == name:
                 return task
         raise BadInput(f"Nie ma zadania {name!r}. Są: {', '.join(task.name for task in self.tasks)}.")
+
+    def begun_tasks(self, folder: Path) -> list[Task]:
+        """The main tasks, and those extras in which the student has written something."""
+
+        def is_untouched(task: Task) -> bool:
+            path = folder / f"{task.name}.py"
+            return not path.is_file() or {step.name for step in task.steps} <= stub_lines(path).keys()
+
+        return [task for task in self.tasks if not (task.extra and is_untouched(task))]
 
     def work_folder(self, solutions: bool = False, chosen: Path | None = None) -> Path:
         """The folder of modules that `--rozwiazania` and `--zadania` point to."""
@@ -99,7 +123,9 @@ def load_course(root: Path) -> Course:
         return Course(
             root,
             entries["tytul"],
-            *(float(entries["limity"][name]) for name in ("krok", "praca", "pokaz")),
+            step_seconds=float(entries["limity"]["krok"]),
+            submission_seconds=float(entries["limity"]["praca"]),
+            view_seconds=float(entries["limity"]["pokaz"]),
             tasks=tuple(_task(name, entry) for name, entry in entries["zadania"].items()),
             questions=tuple(Question(q["naglowek"], q["tresc"], q.get("zadanie")) for q in entries["pytania"]),
         )

@@ -76,8 +76,8 @@ def pytest_pycollect_makeitem(collector: pytest.Collector) -> Generator[None, An
 def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
     work = config.stash[JUDGE].work
     extras = [task for task in work.course.tasks if task.extra]
-    waiting = [] if _names_any(config, extras) else [task.name for task in extras if work.is_untouched(task)]
-    dropped = [item for item in items if STEP in item.stash and item.stash[STEP].task in waiting]
+    tasks = work.course.tasks if _names_any(config, extras) else work.course.begun_tasks(work.folder)
+    dropped = [item for item in items if STEP in item.stash and work.course.task(item.stash[STEP].task) not in tasks]
     config.hook.pytest_deselected(items=dropped)
     order = {step: position for position, step in enumerate(work.course.steps)}
     kept = [item for item in items if item not in dropped]

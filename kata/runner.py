@@ -15,17 +15,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, Any, Self
 
-from kata.course import TEST_ENVIRONMENT, Course, Step
+from kata.course import TEST_ENVIRONMENT, Course, Fault, Step
 from kata.score import FAILED, Result, timeout_message
 
 _START_SECONDS = 300  # for the libraries' first import, on a slow disk
 _GRACE_SECONDS = 2  # the child's own alarm comes first, since it knows the line that hung
 _LONGEST_EVENT = 64_000_000
 _CRASHED = "Twój kod zakończył albo uszkodził proces testów, na przykład przez os._exit, awarię lub brak pamięci."
-
-
-class GraderFault(Exception):
-    """The tests could not run, through no fault of the student's."""
 
 
 @dataclass(frozen=True)
@@ -57,7 +53,7 @@ class Runner:
         self.close()
 
     def close(self) -> None:
-        """Any thread may call this. A `run` in progress then raises GraderFault."""
+        """Any thread may call this. A `run` in progress then raises Fault."""
         with self._lock:
             self._closed = True
             self._kill()
@@ -106,7 +102,7 @@ class Runner:
             if "ready" in event:
                 return
             output += event.get("output", "")
-        raise GraderFault(f"Nie udało się uruchomić testów.\n{output[-2000:]}".strip())
+        raise Fault(f"Nie udało się uruchomić testów.\n{output[-2000:]}".strip())
 
     def _rule_out_fault(self, job: Job, step: Step, event: dict[str, Any]) -> None:
         """If the tests ended with no verdict, see whether their fixtures work without the student's code."""
@@ -114,7 +110,7 @@ class Runner:
             self._restart()
             self._send(job, [step], [], fixtures_only=True)
             if (end := self._next_event(_START_SECONDS)).get("status") != 0:
-                raise GraderFault(f"Testy kroku {step.name} są uszkodzone.\n{end.get('output', '')}")
+                raise Fault(f"Testy kroku {step.name} są uszkodzone.\n{end.get('output', '')}")
 
     def _await_end(self) -> None:
         with suppress(queue.Empty):
@@ -132,7 +128,7 @@ class Runner:
     def _restart(self) -> None:
         with self._lock:
             if self._closed:
-                raise GraderFault("Przerwano.")
+                raise Fault("Przerwano.")
             self._kill()
             self._start()
 

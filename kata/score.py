@@ -71,7 +71,7 @@ def total_in_words(results: Sequence[Result]) -> str:
 
 def table_lines(results: Sequence[Result]) -> list[tuple[str, str]]:
     """A line for each step, with its colour."""
-    width = max(len(result.step.name) for result in results)
+    width = max((len(result.step.name) for result in results), default=0)
     return [
         (
             f"{result.step.task}  {result.step.name:{width}}  {STATE_NAMES[result.state]:12}"

@@ -1,6 +1,5 @@
 """Loads a student's functions and runs them so that whatever they do ends as a result or an explained failure."""
 
-import ast
 import importlib
 import inspect
 import io
@@ -16,9 +15,10 @@ from typing import Any
 import joblib
 import pytest
 
-from kata.course import Course, Step, Task
+from kata.course import Course, Step
 from kata.explain import Failure, explain_exception, fields, own_frames, shown_path
 from kata.score import UNTOUCHED
+from kata.stubs import stub_lines
 
 _PACKAGE = "zadania"
 
@@ -71,13 +71,15 @@ class Work:
         wanted = f"def {step.name}({step.parameters}):"
         if not callable(function):
             raise Failure(f"W pliku {file} brakuje funkcji {step.name}. Powinna zaczynać się tak:\n{wanted}", file)
+        file, line = self.place(step, function)
         if not _same_parameters(function, eval(f"lambda {step.parameters}: None")):
-            file, line = self.place(step, function)
             message = f"Sygnatura funkcji {step.name} ({file}:{line}) została zmieniona. Przywróć ją do postaci:"
             advice = "Adnotacje typów są dowolne. Dodatkowe parametry przenieś do funkcji pomocniczej."
             raise Failure(f"{message}\n{wanted}\n{advice}", file, line)
-        file, line = self.place(step, function)
-        if stub_line := self._stubs(step.task).get((step.name, line)):
+        stub_line = stub_lines(self.path(step.task)).get(step.name, 0)
+        if (
+            0 < line <= stub_line and function.__name__ == step.name
+        ):  # else a later import or assignment has replaced the stub
             raise Failure(f"{step.name}: do zrobienia ({file}:{stub_line})", file, stub_line, UNTOUCHED)
         return function
 
@@ -85,14 +87,6 @@ class Work:
         code = getattr(inspect.unwrap(function), "__code__", None)
         path = self.path(step.task)
         return shown_path(path), code.co_firstlineno if code and Path(code.co_filename) == path else 0
-
-    def is_untouched(self, task: Task) -> bool:
-        """Told from the source alone: none of the student's code runs."""
-        if not self.path(task.name).is_file():
-            return True
-        stubs = self._stubs(task.name)
-        last_definitions = {node.name: node.lineno for node in self._definitions(task.name)}
-        return all((step.name, last_definitions.get(step.name)) in stubs for step in task.steps)
 
     @contextmanager
     def running(self, context: Callable[[], dict[str, str]]) -> Iterator[None]:
@@ -122,7 +116,7 @@ class Work:
     def _explain(self, error: BaseException, context: dict[str, str]) -> Failure:
         failure = explain_exception(error, self.folder, context, self.course.step_seconds)
         for frame in own_frames(traceback.extract_tb(error.__traceback__), self.folder)[-1:]:
-            if frame.lineno in self._stubs(Path(frame.filename).stem).values():
+            if frame.lineno in stub_lines(Path(frame.filename)).values():
                 cause = f"Twój kod wywołuje funkcję {frame.name}, która jest jeszcze do zrobienia. Napisz ją najpierw."
                 message = fields({"Miejsce": f"{failure.file}:{failure.line}", "Wyjaśnienie": cause})
                 return Failure(message, failure.file, failure.line)
@@ -142,23 +136,6 @@ class Work:
         if isinstance(module, Failure):
             raise module
         return module
-
-    def _definitions(self, task: str) -> list[ast.FunctionDef]:
-        with suppress(SyntaxError, ValueError, OSError, RecursionError, MemoryError):
-            with warnings.catch_warnings(action="ignore"):
-                body = ast.parse(self.path(task).read_bytes()).body
-            return [node for node in body if isinstance(node, ast.FunctionDef)]
-        return []
-
-    def _stubs(self, task: str) -> dict[tuple[str, int], int]:
-        """For each function that only raises NotImplementedError, by its name and first line: the line that raises."""
-        return {
-            (node.name, node.lineno): node.body[-1].lineno
-            for node in self._definitions(task)
-            if len(node.body) == 1 + (ast.get_docstring(node) is not None)
-            and isinstance(node.body[-1], ast.Raise)
-            and ast.unparse(node.body[-1]).startswith("raise NotImplementedError")
-        }
 
 
 def _same_parameters(function: Callable[..., Any], model: Callable[..., Any]) -> bool:

@@ -57,7 +57,7 @@ def _test(job: dict[str, Any], relay: Relay) -> int:
 
 
 def _show(job: dict[str, Any], relay: Relay) -> int:
-    from kata.scene import show_steps
+    from kata.drzewa.scene import show_steps
 
     relay.send(ready=True)
     for result in show_steps(Path(job["folder"]), job["data"], job["steps"], job["failed"]):

@@ -39,7 +39,7 @@ def generate(rows: int, seed: int | np.random.Generator) -> pd.DataFrame:
     rng = np.random.default_rng(seed)
     labels = rng.permutation(np.arange(rows) < rows // 3)
     looks_diabetic = labels ^ (rng.random(rows) < _SWAPPED_PROFILES)
-    columns = {"PatientID": 1_000_000 + rng.choice(1_000_000, rows, replace=False)}
+    columns: dict[str, np.ndarray] = {"PatientID": 1_000_000 + rng.choice(1_000_000, rows, replace=False)}
     for name, feature in _FEATURES.items():
         values = np.empty(rows)
         for profile, mixture in ((~looks_diabetic, feature.healthy), (looks_diabetic, feature.diabetic)):

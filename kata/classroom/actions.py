@@ -1,0 +1,82 @@
+"""The score of a push, for GitHub Actions: the log, annotations, the job summary and Classroom's two notices."""
+
+import json
+import os
+import secrets
+import sys
+import textwrap
+from collections.abc import Sequence
+from pathlib import Path
+
+from kata import score
+from kata.classroom.sandbox import draw_seed, grade_folder
+from kata.course import BadInput, Fault, find_root, load_course
+from kata.runner import Runner
+from kata.score import Result
+
+_MOST_ANNOTATIONS = 10  # GitHub shows no more of a kind
+
+
+def summary(results: Sequence[Result], notes: Sequence[str]) -> str:
+    """Markdown. Whatever a student could have written is in code blocks, where it stays text."""
+    lines = [f"## {score.total_in_words(results)}", "", _code("\n".join(notes)), ""]
+    lines += ["| Zadanie | Krok | Stan | Punkty |", "|---|---|---|--:|"]
+    for result in results:
+        step, state = result.step, ("✅ " if result.passed else "❌ ") + score.STATE_NAMES[result.state]
+        lines.append(f"| {step.task} | `{step.name}` | {state} | {result.points}/{step.points} |")
+    for result in results:
+        if result.state == score.FAILED:
+            lines += ["", f"### {result.step.task}: `{result.step.name}`", "", _code(result.message)]
+    return "\n".join([*lines, ""])
+
+
+def print_log(results: Sequence[Result], notes: Sequence[str]) -> None:
+    """Students' text is printed while the runner obeys no workflow commands."""
+    failures = [f"--- {result.step.name}\n{result.message}\n" for result in results if result.state == score.FAILED]
+    table = [line for line, _ in score.table_lines(results)]
+    token = secrets.token_hex(16)
+    print(
+        f"::stop-commands::{token}", *notes, *failures, *table, score.total_in_words(results), f"::{token}::", sep="\n"
+    )
+
+
+def _code(text: str) -> str:
+    return textwrap.indent(text, "    ", lambda _: True)
+
+
+def _command(name: str, message: str, **properties: object) -> None:
+    def escape(text: str, characters: str) -> str:
+        return "".join(f"%{ord(character):02X}" if character in characters else character for character in text)
+
+    listed = ",".join(f"{key}=" + escape(str(value), "%\r\n:,") for key, value in properties.items() if value)
+    print(f"::{name} {listed}::" + escape(message, "%\r\n"))
+
+
+def main() -> int:
+    course = load_course(find_root())
+    hidden = len(course.test_folders) > 1
+    seed = draw_seed() if hidden else 0
+    notes = [f"Testy jawne i ukryte. Ziarno: {seed}" if hidden else "Wynik testów jawnych."]
+    with Runner(course, env={name: value for name, value in os.environ.items() if "GITHUB" not in name}) as runner:
+        results = grade_folder(runner, course, course.root / "zadania", seed)
+    print_log(results, notes)
+    unpassed = [result for result in results if not result.passed]
+    for result in sorted(unpassed, key=lambda result: result.state != score.FAILED)[:_MOST_ANNOTATIONS]:
+        kind = "warning" if result.step.extra else "error"
+        _command(kind, result.message, file=result.file, line=result.line, title=result.step.name)
+    points, possible = score.total(results)
+    _command("notice", f"Points {points}/{possible}", title="Autograding complete")
+    report = json.dumps({"totalPoints": points, "maxPoints": possible}, separators=(",", ":"))
+    _command("notice", report, title="Autograding report")
+    if path := os.environ.get("GITHUB_STEP_SUMMARY"):
+        with Path(path).open("a", encoding="utf-8") as file:
+            file.write(summary(results, notes))
+    return int(points < possible)
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main())
+    except (BadInput, Fault) as error:
+        _command("error", str(error), title="Nie udało się ocenić pracy")
+        sys.exit(2)

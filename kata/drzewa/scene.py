@@ -1,0 +1,111 @@
+"""What a task's view works with: the whole table, the student's functions, and ways to word a comparison.
+
+`views/<task>.py` has a function for each step, named after it. It takes the scene, and yields sentences and blocks.
+"""
+
+import copy
+from collections.abc import Iterator, Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from markupsafe import Markup
+from sklearn.model_selection import train_test_split
+
+from kata import pages
+from kata.checks import setting
+from kata.course import Step, load_course
+from kata.drzewa.dane import foldy, podzial
+from kata.explain import Failure, describe_call
+from kata.score import FAILED, PASSED, Result
+from kata.student import Work
+from kata.text import count, plain, shorten
+
+View = Iterator[str]
+BLUE, ORANGE = "#0072B2", "#D55E00"
+
+
+class _Waits(Exception):
+    """A view needs the result of a step that has none."""
+
+
+class Scene:
+    def __init__(self, work: Work, data: str, failed: Sequence[str]) -> None:
+        self._work, self.failed = work, list(failed)
+        self.X, self.X_test, self.y, self.y_test = podzial(data)
+        self.cv = foldy()
+
+    def call(self, name: str, *arguments: Any) -> Any:
+        step = next(step for step in self._work.course.steps if step.name == name)
+        if step.id in self.failed:
+            raise _Waits(name)
+        function = self._work.function(step)
+        named = dict(zip(step.parameters.replace(" ", "").split(","), arguments, strict=False))
+        with self._work.running(lambda: describe_call(name, named)):
+            return function(*copy.deepcopy(arguments))
+
+    def table(self, name: str, settings: Sequence[str], scores: Sequence[str], *arguments: Any) -> pd.DataFrame:
+        """A step's table of scores on the training part, in the form that the tests hand to the later steps."""
+        table = self.call(name, self.X, self.y, self.cv, *arguments).reset_index(drop=True)
+        for column in settings:
+            cells = [setting(cell) for cell in table[column]]
+            table[column] = pd.Series(cells, dtype=object if None in cells else None)
+        return table[[*settings, *scores]].astype(dict.fromkeys(scores, float))
+
+    def holdout(self, rows: int) -> list[Any]:
+        """X, X, y, y: at most that many training rows to fit on, and the other training rows to validate on."""
+        size = min(rows, len(self.X) * 3 // 4)
+        return train_test_split(self.X, self.y, train_size=size, stratify=self.y, random_state=42)
+
+
+def show_steps(folder: Path, data: str, ids: Sequence[str], failed: Sequence[str]) -> Iterator[Result]:
+    course = load_course(Path.cwd())
+    work = Work(course, folder)
+    scene = Scene(work, data, failed)
+    try:
+        for step in (step for step in course.steps if step.id in ids):
+            yield (result := _show(scene, step))
+            scene.failed += [step.id] * (not result.passed)
+    finally:
+        work.close()
+
+
+def _show(scene: Scene, step: Step) -> Result:
+    view = getattr(import_module(f"kata.drzewa.views.{step.task}"), step.name)
+    try:
+        parts = list(view(scene))
+    except _Waits as other:
+        parts = [f"Ten krok pokaże swój wynik, gdy zadziała {other}."]
+    except Failure as failure:
+        return Result(step, FAILED, failure.msg, failure.file, failure.line)
+    except Exception as error:  # on the whole table a function may return what it did not in the tests
+        return Result(step, FAILED, plain(shorten(f"Nie da się pokazać wyniku ({type(error).__name__}: {error})", 300)))
+    blocks = (part if isinstance(part, Markup) else pages.block("sentence", plain(part)) for part in parts)
+    return Result(step, PASSED, view="".join(blocks))
+
+
+def scores_table(table: pd.DataFrame, tall: bool = False) -> Markup:
+    """Marks the best rows. Settings are shown in full, not rounded like scores."""
+    rows = table.to_dict("records")
+    for column in {"ccp_alpha", "learning_rate"} & set(table):
+        rows = [row | {column: f"{row[column]:.6f}".rstrip("0" * (column != "ccp_alpha"))} for row in rows]
+    return pages.table(rows, table["srednia_cv"] == table["srednia_cv"].max(), tall)
+
+
+def best_row(table: pd.DataFrame) -> dict[str, Any]:
+    return table.to_dict("records")[table["srednia_cv"].argmax()]
+
+
+def compare(first: str, second: str, lead: float, deviation: float) -> str:
+    """`first` is in the nominative, `second` in the genitive. A lead within the folds' spread is called that."""
+    if round(lead, 4) == 0:
+        return f"{first} ma wynik równy wynikowi {second}."
+    verdict = f"{first} wypada o {abs(lead):.4f} {'lepiej' if lead > 0 else 'gorzej'} od {second}."
+    if abs(lead) > deviation:
+        return f"{verdict} Różnica przekracza odchylenie między foldami ({deviation:.4f})."
+    return f"{verdict} Różnica mieści się w odchyleniu między foldami ({deviation:.4f}), więc może być przypadkowa."
+
+
+def size_and_score(row: dict[str, Any]) -> str:
+    return f"{count(row['liczba_lisci'], 'liść', 'liście', 'liści')} i wynik {row['srednia_cv']:.4f}"

@@ -1,0 +1,44 @@
+from functools import cache
+
+import numpy as np
+from matplotlib.figure import Figure
+from sklearn.tree import DecisionTreeClassifier, plot_tree
+
+from kata import pages
+from kata.drzewa.scene import Scene, View
+
+
+@cache
+def _stump(scene: Scene) -> DecisionTreeClassifier:
+    return scene.call("wytrenuj_pien", scene.X, scene.y)
+
+
+def gini(scene: Scene) -> View:
+    impurity = float(scene.call("gini", scene.y))
+    yield f"Cukrzycę ma {scene.y.mean():.1%} osób ze zbioru uczącego, co daje nieczystość Giniego {impurity:.4f}."
+
+
+def wytrenuj_pien(scene: Scene) -> View:
+    drawing = Figure(figsize=(6, 3.6))
+    axes = drawing.add_axes((0, 0, 1, 1))
+    plot_tree(_stump(scene), feature_names=list(scene.X), filled=True, precision=4, fontsize=11, ax=axes)
+    yield pages.figure(drawing, "Pień: drzewo z jednym podziałem", tall=True)
+
+
+def odczytaj_korzen(scene: Scene) -> View:
+    feature, threshold = scene.call("odczytaj_korzen", _stump(scene), scene.X.columns)
+    yield f"Korzeń pyta, czy {feature} <= {threshold:g}."
+
+
+def policz_podzial(scene: Scene) -> View:
+    nodes = _stump(scene).tree_
+    own = scene.call("policz_podzial", scene.X, scene.y, scene.X.columns[nodes.feature[0]], nodes.threshold[0])
+    theirs = [*nodes.impurity, nodes.compute_feature_importances(normalize=False).sum()]
+    keys = ["gini_korzenia", "gini_lewego", "gini_prawego", "zysk"]
+    pairs = dict(zip(keys, theirs, strict=True))
+    yield pages.table({"wielkość": key, "Twój wynik": float(own[key]), "scikit-learn": pairs[key]} for key in keys)
+    agree = np.allclose([float(own[key]) for key in keys], theirs, rtol=0, atol=2e-4)
+    yield (
+        f"Twoje obliczenia {'zgadzają się' if agree else 'nie zgadzają się'} z drzewem. "
+        f"Ten jeden podział usuwa {theirs[3] / theirs[0]:.0%} nieczystości korzenia."
+    )

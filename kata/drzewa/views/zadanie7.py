@@ -1,0 +1,66 @@
+from functools import cache
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+
+from kata import pages
+from kata.drzewa.scene import BLUE, ORANGE, Scene, View
+
+_NOISE = ["szum_ciagly", "szum_binarny"]
+
+
+@cache
+def _noisy(scene: Scene) -> tuple[pd.DataFrame, pd.DataFrame]:
+    rng = np.random.default_rng(42)
+    return scene.call("dodaj_szum", scene.X, rng), scene.call("dodaj_szum", scene.X_test, rng)
+
+
+@cache
+def _ranking(scene: Scene) -> pd.Series:
+    return scene.call("ranking_gini", _noisy(scene)[0], scene.y)
+
+
+def dodaj_szum(scene: Scene) -> View:
+    continuous, binary = (_noisy(scene)[0][name].nunique() for name in _NOISE)
+    yield f"Szum dostały oba zbiory. W uczącym ciągły ma różnych wartości {continuous}, a binarny {binary}."
+
+
+def ranking_gini(scene: Scene) -> View:
+    ranking = _ranking(scene)
+    rows = [{"cecha": name, "ważność Giniego": float(value)} for name, value in ranking.items()]
+    yield pages.table(rows, ranking.index.isin(_NOISE), tall=True)
+
+
+def miejsca_szumu(scene: Scene) -> View:
+    continuous, binary = map(int, scene.call("miejsca_szumu", _ranking(scene)))
+    yield f"W rankingu {len(_ranking(scene))} cech szum ciągły zajmuje miejsce {continuous}, a binarny {binary}."
+
+
+def porownaj_waznosci(scene: Scene) -> View:
+    X, X_test = _noisy(scene)
+    table = scene.call("porownaj_waznosci", X, scene.y, X_test, scene.y_test)[["gini", "permutacyjna"]]
+    table = table.astype(float).sort_values("gini")
+    charts = []
+    for column, caption in (
+        ("gini", "Ważność Giniego (zbiór uczący)"),
+        ("permutacyjna", "Ważność permutacyjna (zbiór testowy)"),
+    ):
+        axes = Figure(figsize=(5.5, 3.6), layout="constrained").subplots()
+        bars = axes.barh(table.index, table[column], color=np.where(table.index.isin(_NOISE), ORANGE, BLUE))
+        for bar, value in zip(bars, table[column], strict=True):
+            axes.text(max(value, 0), bar.get_center()[1], f" {value:.4f}", va="center")
+        for label in axes.get_yticklabels():
+            label.set_color(ORANGE if label.get_text() in _NOISE else "black")
+        axes.set(xticks=[], xmargin=0.22, frame_on=False)
+        charts.append(pages.figure(axes, caption))
+    yield pages.block("side_by_side", charts)
+    gini, permuted = (" i ".join(f"{value:.4f}" for value in table.loc[_NOISE, column]) for column in table)
+    yield f"Szum ciągły i binarny mają ważność Giniego {gini}, a permutacyjną {permuted}."
+
+
+def wplyw_szumu(scene: Scene) -> View:
+    change = float(scene.call("wplyw_szumu", scene.X, _noisy(scene)[0], scene.y, scene.cv))
+    yield f"Po dodaniu szumu wynik lasu zmienia się o {change:+.4f}" + (
+        ", czyli prawie wcale." if abs(change) < 0.005 else "."
+    )

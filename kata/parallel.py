@@ -1,0 +1,46 @@
+"""Work on several cores under a progress bar. Ctrl-C ends all of it at once."""
+
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import Any
+from weakref import WeakSet
+
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+
+from kata.course import Fault
+from kata.runner import Runner
+
+
+class Pool(ThreadPoolExecutor):
+    """Threads that each wait for a runner's child. Leaving the `with` block kills the children."""
+
+    def __init__(self, threads: int) -> None:
+        super().__init__(threads)
+        self._runners: WeakSet[Runner] = WeakSet()
+        self._guard = threading.Lock()
+        self._ended = False
+
+    def runner(self, *arguments: Any) -> Runner:
+        with self._guard:
+            if self._ended:
+                raise Fault("Przerwano.")
+            self._runners.add(runner := Runner(*arguments))
+            return runner
+
+    def __exit__(self, *_: object) -> None:
+        self.shutdown(wait=False, cancel_futures=True)
+        with self._guard:
+            self._ended = True
+            for runner in list(self._runners):
+                runner.close()
+        self.shutdown()
+
+
+@contextmanager
+def progress_bar(console: Console, label: str, total: int) -> Iterator[Callable[[], None]]:
+    with Progress(label, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), console=console) as progress:
+        bar = progress.add_task(label, total=total)
+        yield lambda: progress.advance(bar)
