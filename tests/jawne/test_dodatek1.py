@@ -3,24 +3,39 @@ import pandas as pd
 import pytest
 from sklearn.tree import DecisionTreeClassifier
 
-from kata.checks import ROUNDING, is_number
+from kata.checks import ROUNDING, is_number, matches
 from kata.drzewa.modele import nie_uzywa
 from kata.drzewa.przyklady import dane, tabela
+from kata.explain import show
 
 DRZEWA_SKLEARN = ["DecisionTreeClassifier", "DecisionTreeRegressor", "BaseDecisionTree"]
 LUZ = 2 * ROUNDING  # funkcja gini z zadania 1 może zaokrąglać
+Z_ZYSKIEM = {
+    "przyklad": dane([0, 0, 1, 1], a=[1, 2, 4, 8]),
+    "druga-cecha": dane([0, 0, 1, 0, 0], b=[1, 2, 3, 4, 5], a=[2, -3, 9, 1, 2]),
+    "pierwszy-prog": dane([1, 0, 0, 0], a=[-7, 3, 2, 1], b=[1, 1, 2, 2]),
+    "prog-zero": dane([0, 1], stala=[5, 5], a=[-1, 1]),
+    "powtorzenia": dane([0, 0, 1, 1, 1], a=[1, 2, 2, 2, 3]),
+    "wiele-progow": dane([0, 1, 0, 0, 1, 1, 0, 1, 1], a=range(9)),
+    "ta-sama-wiekszosc": dane([0, 0, 1, 0, 0], a=range(5)),
+    "bliskie-wartosci": dane([0, 1], a=[0.00012341, 0.00012372]),
+    "maly-zysk": dane([0] * 16 + [1] * 30 + [0] * 15 + [1], a=[1] * 31 + [2] * 31),
+}
 BEZ_ZYSKU = {
     "jedna-klasa": dane([1, 1, 1], a=[1, 2, 3]),
     "stala-cecha": dane([0, 1, 1], a=[5, 5, 5]),
     "jeden-wiersz": dane([1], a=[5]),
     "xor": dane([0, 1, 1, 0], a=[0, 0, 1, 1], b=[0, 1, 0, 1]),
-    "rowne-udzialy": dane([0, 0, 1] * 5, a=[1] * 3 + [2] * 3 + [3] * 9),
+    "rowne-udzialy": dane([0, 0, 0, 1, 1] * 7, a=np.repeat(range(7), 5)),  # tu zysk 0 wychodzi jako około 1e-16
 }
 
 
 def zysk_pnia(X, y):
     """Największy możliwy zysk, według scikit-learn. Rangi chronią bliskie wartości przed zlaniem się we float32."""
-    pien = DecisionTreeClassifier(max_depth=1).fit(X.rank().to_numpy(), y.to_numpy())
+    if len(set(y)) == 1:
+        return 0.0
+    rangi = np.array([np.unique(kolumna, return_inverse=True)[1] for kolumna in X.to_numpy().T], np.float32).T
+    pien = DecisionTreeClassifier(max_depth=1).fit(rangi, y.to_numpy(), check_input=False)
     return pien.tree_.compute_feature_importances(normalize=False).sum()
 
 
@@ -29,9 +44,11 @@ def sprawdz_podzial(cecha, prog, X, y):
     cecha.wymagaj(isinstance(cecha.wartosc, str) and cecha.wartosc in X, f"Nazwa jednej z kolumn: {list(X)}.")
     wartosci = np.unique(X[cecha.wartosc])
     srodki = np.convolve(wartosci, [0.5, 0.5])[1:-1]
+    prog.wymagaj(is_number(prog.wartosc), "Jedna liczba.")
     prog.wymagaj(
-        is_number(prog.wartosc) and any(np.isclose(float(prog.wartosc), srodki, rtol=2e-7, atol=1e-12)),
-        f"Niezaokrąglony środek między dwiema sąsiednimi, różnymi wartościami cechy {cecha.wartosc} w tym węźle.",
+        any(np.isclose(float(prog.wartosc), srodki, rtol=2e-7, atol=1e-12)),
+        f"Środek między sąsiednimi, różnymi wartościami cechy {cecha.wartosc} w tym węźle: {show(list(srodki))}.",
+        "Posortuj wartości, usuń powtórzenia i uśrednij sąsiednie. Progu nie zaokrąglaj.",
     )
     na_lewo = X[cecha.wartosc] <= prog.wartosc
     zysk, najlepszy = zysk_pnia(na_lewo.to_frame(), y), zysk_pnia(X, y)
@@ -47,11 +64,12 @@ def sprawdz_wezel(wezel, X, y, zostalo, droga="drzewo"):
     klucze = wezel.jako(dict).wartosc.keys() & {"klasa", "cecha", "prog", "lewe", "prawe"}
     lisc, wezel = klucze == {"klasa"}, wezel.czesc(droga, wezel.wartosc)
     wezel.wymagaj(lisc or klucze == {"cecha", "prog", "lewe", "prawe"}, "Albo klasa, albo cecha, prog, lewe i prawe.")
-    if zostalo == 0 or zysk_pnia(X, y) <= 1e-12:
+    zysk = 0 if zostalo == 0 else zysk_pnia(X, y)
+    if zysk <= 1e-12:
         wezel.wymagaj(
             lisc, "Liść, bo " + ("to już głębokość max_depth." if zostalo == 0 else "żaden podział nie zyskuje.")
         )
-    elif zysk_pnia(X, y) > LUZ:
+    elif zysk > LUZ:
         wezel.wymagaj(not lisc, "Węzeł: głębokość na to pozwala (korzeń ma głębokość 0) i jest podział z zyskiem.")
     czesc = {klucz: wezel.czesc(f"{droga}[{klucz!r}]", wezel.wartosc[klucz]) for klucz in klucze}
     if lisc:
@@ -59,6 +77,9 @@ def sprawdz_wezel(wezel, X, y, zostalo, droga="drzewo"):
         czesc["klasa"].rowna_sie(y.mode().min(), zasada)
         return
     na_lewo = sprawdz_podzial(czesc["cecha"], czesc["prog"], X, y)
+    lewa, prawa = ({"klasa": y.to_numpy()[maska].mean() > 0.5} for maska in (na_lewo, ~na_lewo))
+    zamienione = lewa != prawa and matches([czesc["prawe"].wartosc, czesc["lewe"].wartosc], [lewa, prawa])
+    wezel.wymagaj(not zamienione, "Na lewo idą wiersze, w których cecha <= prog.", "Strony są zamienione.")
     for strona, maska in (("lewe", na_lewo), ("prawe", ~na_lewo)):
         sprawdz_wezel(czesc[strona], X[maska], y[maska], zostalo and zostalo - 1, f"{droga}[{strona!r}]")
 
@@ -72,32 +93,25 @@ def test_podzial_powstaje_bez_drzew_scikit_learn(najlepszy_podzial):
     nie_uzywa(najlepszy_podzial, dane([0, 0, 1], a=[1, 2, 3]), *DRZEWA_SKLEARN)
 
 
-@pytest.mark.parametrize(
-    "zbior",
-    [
-        dane([0, 0, 1, 1], a=[1, 2, 4, 8]),
-        dane([0, 0, 1, 0, 0], b=[1, 2, 3, 4, 5], a=[2, -3, 9, 1, 2]),
-        dane([1, 0, 0, 0], a=[-7, 3, 2, 1], b=[1, 1, 2, 2]),
-        dane([0, 0, 1, 1, 1], a=[1, 2, 2, 2, 3]),
-        dane([0, 1, 0, 0, 1, 1, 0, 1, 1], a=range(9)),
-        dane([0, 1], a=[0.0001234561, 0.0001234567]),
-        dane([0] * 16 + [1] * 30 + [0] * 15 + [1], a=[1] * 31 + [2] * 31),
-    ],
-)
+@pytest.mark.parametrize("zbior", Z_ZYSKIEM.values(), ids=Z_ZYSKIEM)
 def test_wynik_to_podzial_o_najwiekszym_zysku(najlepszy_podzial, zbior):
     wynik = najlepszy_podzial(*zbior)
     wynik.wymagaj(
-        wynik.wartosc is not None, f"Podział o zysku {zysk_pnia(*zbior):.4f}.", "None tylko przy braku zysku."
+        wynik.wartosc is not None,
+        f"Podział o zysku {zysk_pnia(*zbior):.4f}.",
+        "Czy sprawdzasz wszystkie cechy i progi? Próg może też być zerem.",
     )
     cecha, prog, zysk = wynik.elementy("cecha", "próg", "zysk")
     sprawdz_podzial(cecha, prog, *zbior)
-    zysk.rowna_sie(zysk_pnia(*zbior), "Nieczystość korzenia minus ważona nieczystość stron.", tolerancja=LUZ)
+    zasada = "Nieczystość korzenia minus nieczystości stron, każda ważona swoim udziałem w liczbie wierszy."
+    zysk.rowna_sie(zysk_pnia(*zbior), zasada, tolerancja=LUZ)
 
 
 @pytest.mark.parametrize("przypadek", BEZ_ZYSKU)
 def test_bez_zysku_wynikiem_jest_none(najlepszy_podzial, przypadek):
     wynik = najlepszy_podzial(*BEZ_ZYSKU[przypadek])
-    wynik.wymagaj(wynik.wartosc is None, "None, bo żaden podział nie daje zysku większego niż 1e-12.")
+    trop = "Porównuj zysk z 1e-12, a nie z zerem: rachunki na ułamkach dają drobne błędy."
+    wynik.wymagaj(wynik.wartosc is None, "None, bo żaden podział nie daje zysku większego niż 1e-12.", trop)
 
 
 def test_reczny_zysk_rowna_sie_zyskowi_pnia(najlepszy_podzial, malo):
@@ -108,7 +122,12 @@ def test_drzewo_powstaje_bez_drzew_scikit_learn(zbuduj_drzewo):
     nie_uzywa(zbuduj_drzewo, (*dane([0, 0, 1], a=[1, 2, 3]), 2), *DRZEWA_SKLEARN)
 
 
-@pytest.mark.parametrize("max_depth", [1, 0, 2, None])
+@pytest.mark.parametrize("zbior", Z_ZYSKIEM.values(), ids=Z_ZYSKIEM)
+def test_korzen_dzieli_przy_kazdym_zysku(zbuduj_drzewo, zbior):
+    sprawdz_wezel(zbuduj_drzewo(*zbior, 1), *zbior, 1)
+
+
+@pytest.mark.parametrize("max_depth", [0, 2, None])
 def test_lisc_stoi_na_glebokosci_max_depth(zbuduj_drzewo, max_depth):
     X, y = dane([0, 0, 0, 1, 1, 0, 1, 1, 0], a=[1, 2, 3, 4, 5, 6, 7, 8, 9])
     sprawdz_wezel(zbuduj_drzewo(X, y, max_depth), X, y, max_depth)
@@ -141,13 +160,13 @@ def wezel(cecha, prog, lewe, prawe):
 
 def test_klasy_sa_w_kolejnosci_wierszy(przewiduj):
     wynik = przewiduj(wezel("a", 3.5, 0, 1), tabela(a=[9, 1, 2, 8, 7])).jako(np.ndarray)
-    tropy = {"Strony są zamienione.": [0, 1, 1, 0, 0], "Kolejność wynika z indeksu, a nie z wierszy.": [0, 0, 1, 1, 1]}
+    tropy = {"Strony są zamienione.": [0, 1, 1, 0, 0], "Idziesz według indeksu; użyj .iloc.": [0, 0, 1, 1, 1]}
     wynik.rowna_sie([1, 0, 0, 1, 1], "Wiersze z a <= 3.5 idą do lewego liścia.", tropy)
 
 
 def test_wartosc_rowna_progowi_idzie_na_lewo(przewiduj):
-    wynik = przewiduj(wezel("a", 0, 1, 0), tabela(a=[0, 0.25])).jako(np.ndarray)
-    wynik.rowna_sie([1, 0], "Na lewo idzie a <= 0.", {"Użyj <= zamiast <.": [0, 0]})
+    wynik = przewiduj(wezel("a", 0, 1, 0), tabela(a=[0, 0.00001])).jako(np.ndarray)
+    wynik.rowna_sie([1, 0], "Na lewo idzie a <= 0.", {"Użyj <= zamiast <.": [0, 0], "Nie zaokrąglaj wartości.": [1, 1]})
 
 
 def test_wiersz_schodzi_az_do_liscia_wedlug_nazw_kolumn(przewiduj):

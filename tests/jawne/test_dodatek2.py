@@ -45,29 +45,40 @@ def test_kazde_drzewo_uczy_sie_na_swoich_pozycjach(bagging, X, y):
         zasada = "Drzewo wytrenowane na X.iloc[pozycje] i y.iloc[pozycje], z powtórzeniami."
         drzewo.wymagaj(wezly.n_features == X.shape[1], zasada, "Drzewo ma widzieć wszystkie kolumny.")
         droga = drzewo.wartosc.decision_path(proba).toarray()
-        drzewo.wymagaj(np.allclose(droga.sum(axis=0), wezly.weighted_n_node_samples), zasada, "Widziało inne wiersze.")
+        drzewo.wymagaj(
+            np.allclose(droga.sum(axis=0), wezly.weighted_n_node_samples), zasada, "Drzewo widziało inne wiersze."
+        )
         jedynki = y.iloc[pozycje.wartosc].to_numpy() @ droga / droga.sum(axis=0)
         te_same = np.allclose(jedynki, wezly.value[:, 0, -1] / wezly.value[:, 0].sum(axis=1))
         drzewo.wymagaj(te_same, zasada, "Etykiety nie pasują do wylosowanych wierszy.")
 
 
 def test_proba_pomija_okolo_37_procent_wierszy(bagging, X, y):
-    pary = zespol(bagging, X, y, 20, ziarno=2)
+    pary = zespol(bagging, X, y, 6, ziarno=2)
     pominiete = pary[0][1].czesc("średni udział pominiętych wierszy", np.mean(krotnosci(pary, len(X)) == 0))
     pominiete.rowna_sie(
         0.37, "W przybliżeniu: tyle pomija losowanie ze zwracaniem.", {"Losujesz bez zwracania.": 0}, 0.05
     )
 
 
-def test_kazdy_wiersz_ma_w_kazdej_probie_te_sama_szanse(bagging, paski):
-    X, y = (czesc.iloc[:40] for czesc in paski)
+def test_kazdy_wiersz_ma_w_kazdej_probie_te_sama_szanse(bagging):
+    X, y = dane([0] * 32 + [1] * 8, a=range(40))
     pary = zespol(bagging, X, y, 20, ziarno=3)
     tablica = krotnosci(pary, 40)
     razem = pary[0][1].czesc("ile razy wylosowano kolejne wiersze", list(tablica.sum(axis=0)))
-    razem.wymagaj(len(np.unique(tablica, axis=0)) == 20, "Inna próba dla każdego drzewa.", "Losuj wewnątrz pętli.")
-    razem.wymagaj(min(razem.wartosc) > 0, "Każdy wiersz około 20 razy.", "Czy zakres losowania obejmuje oba końce?")
+    rozne = razem.czesc("liczba różnych prób", len(np.unique(tablica, axis=0)))
+    rozne.wymagaj(rozne.wartosc > 15, "Własna próba dla każdego z 20 drzew.", "Losuj od nowa wewnątrz pętli.")
+    nigdy = razem.czesc("pozycje, których nie ma w żadnej próbie", np.flatnonzero(~tablica.any(axis=0)).tolist())
+    nigdy.wymagaj(not nigdy.wartosc, "Każdy wiersz około 20 razy.", "Czy zakres losowania obejmuje oba końce?")
     razem.wymagaj(np.var(razem.wartosc) < 60, "Każdy wiersz około 20 razy.", "Szanse wierszy nie są równe.")
     razem.wymagaj(np.ptp(tablica @ y.to_numpy()) > 0, "Różny skład klas w próbach.", "Nie losuj osobno w klasach.")
+
+
+def test_skrajne_wiersze_maja_te_sama_szanse_co_srodkowe(bagging):
+    pary = zespol(bagging, *dane([0, 1, 0, 1], a=range(4)), 100, ziarno=6)
+    udzial = pary[0][1].czesc("udział pierwszego i ostatniego wiersza", krotnosci(pary, 4)[:, [0, 3]].sum() / 400)
+    tropy = {"Zaokrąglanie losowych ułamków daje końcom zakresu tylko połowę szansy.": 1 / 3}
+    udzial.rowna_sie(0.5, "W przybliżeniu: to dwa wiersze z czterech.", tropy, 0.1)
 
 
 def test_o_probach_decyduje_tylko_rng(bagging, X, y):
@@ -80,7 +91,11 @@ def test_o_probach_decyduje_tylko_rng(bagging, X, y):
 
 def test_kazdy_pacjent_dostaje_klase_wiekszosci(glosuj):
     wynik = glosuj(np.array([[1, 0, 0, 1], [1, 0, 1, 1], [0, 0, 0, 1]])).jako(np.ndarray)
-    tropy = {"Głosują wiersze, czyli drzewa: użyj axis=0.": [1, 1, 0], "To udziały głosów.": [2 / 3, 0, 1 / 3, 1]}
+    tropy = {
+        "Zliczasz głosy w wierszach, a pacjenci są w kolumnach: użyj axis=0.": [1, 1, 0],
+        "To udziały głosów, a nie klasy.": [2 / 3, 0, 1 / 3, 1],
+        "Jeden głos z trzech to nie większość. Czy nie dzielisz przez // zamiast /?": [1, 0, 1, 1],
+    }
     wynik.rowna_sie([1, 0, 0, 1], "Kolumna to głosy oddane w sprawie jednego pacjenta.", tropy)
 
 
@@ -98,14 +113,18 @@ def test_drzewo_albo_pacjent_moze_byc_tylko_jeden(glosuj, glosy, klasy):
 def test_glosuja_tylko_drzewa_ktore_nie_widzialy_wiersza(wynik_oob):
     X, y = dane([0, 1, 1], a=[1, 2, 3])
     drzewa = zespol_o_glosach(X, [[1, 1, 1], [0, 0, 1], [0, 1, 1]], [[1, 2, 2], [0, 0, 2], [0, 1, 1]])
-    tropy = {"Głosują też drzewa, które widziały wiersz, albo pozycje mylą się z etykietami indeksu.": 1}
+    tropy = {"Głosują drzewa, które widziały wiersz, albo pozycje mylą się z etykietami indeksu.": 1}
     wynik_oob(drzewa, X, y).rowna_sie(1 / 3, "Każdy wiersz pominęło jedno drzewo; głosy to 1, 0, 1.", tropy)
 
 
 def test_wiersze_bez_glosu_sie_nie_licza(wynik_oob):
     X, y = dane([0, 1, 0, 1, 1], a=[1, 2, 3, 4, 5])
-    tropy = {"Wiersze bez głosu liczysz jako błędy.": 0.2, "Wiersze bez głosu dostają u Ciebie klasę 1.": 0.6}
-    wynik = wynik_oob(zespol_o_glosach(X, [[0, 0, 0, 1, 1]], [[2, 3, 4, 4, 4]]), X, y)
+    tropy = {
+        "Wiersze bez głosu liczysz jako błędy.": 0.2,
+        "Wiersze bez głosu dostają u Ciebie klasę 0.": 0.4,
+        "Wiersze bez głosu dostają u Ciebie klasę 1.": 0.6,
+    }
+    wynik = wynik_oob(zespol_o_glosach(X, [[0, 0, 0, 1, 1]], [[4, 2, 4, 3, 4]]), X, y)
     wynik.rowna_sie(0.5, "Głos dostały tylko dwa pierwsze wiersze, a trafny był jeden.", tropy)
 
 

@@ -19,20 +19,27 @@ def model(boosting, X, y, n_drzew, *ustawienia):
 
 def sprawdz_reszty(drzewa, X, y, tempo):
     """Wartość każdego węzła to średnia z tego, czego drzewo się w nim uczyło."""
-    reszty = (y - y.mean()).to_numpy()
-    for drzewo in drzewa:
-        wezly, droga = drzewo.wartosc.tree_, drzewo.wartosc.decision_path(X.to_numpy()).toarray()
+    X, y = X.to_numpy(), y.to_numpy()
+    reszty, ostatnie, suma = y - y.mean(), 0, 0
+    for numer, drzewo in enumerate(drzewa, 1):
+        wezly = drzewo.wartosc.tree_
+        drzewo.wymagaj(wezly.n_features == X.shape[1], "Drzewo wytrenowane na wszystkich kolumnach X.")
+        droga = drzewo.wartosc.decision_path(X).toarray()
         drzewo.wymagaj(np.array_equal(droga.sum(axis=0), wezly.n_node_samples), "Drzewo wytrenowane na całym X.")
         srednie = droga.T / droga.sum(axis=0)[:, None]
-        tropy = {
-            "Drzewo uczy się etykiet, a nie reszt. Czy model zaczyna od start?": srednie @ y.to_numpy(),
-            "Reszty się nie zmieniają. Po każdym drzewie popraw przewidywania.": srednie @ (y - y.mean()).to_numpy(),
+        pomylki = {
+            "Drzewo uczy się etykiet, a nie reszt. Czy model zaczyna od start?": y,
+            "Reszty się nie zmieniają. Po każdym drzewie popraw przewidywania.": y - y.mean(),
+            "Przewidywania drzew trzeba pomnożyć przez tempo.": y - y.mean() - suma,
+            "Liczy się u Ciebie tylko ostatnie drzewo, a poprawki mają się sumować.": y - y.mean() - tempo * ostatnie,
+            "Nie obcinaj przewidywań do przedziału od 0 do 1.": y - np.clip(y - reszty, 0, 1),
         }
-        zasada = "Drzewo uczy się y minus nieobcięty model: start + tempo × suma przewidywań wcześniejszych drzew."
-        drzewo.czesc(f"średnie w węzłach drzewa numer {drzewa.index(drzewo) + 1}", wezly.value.ravel()).rowna_sie(
-            srednie @ reszty, zasada, tropy
-        )
-        reszty = reszty - tempo * drzewo.wartosc.predict(X.to_numpy())
+        zasada = "Drzewo uczy się reszt: y - (start + tempo × suma przewidywań wcześniejszych drzew)."
+        tropy = {trop: srednie @ cel for trop, cel in pomylki.items()}
+        wartosci = drzewo.czesc(f"średnie w węzłach drzewa numer {numer}", wezly.value.ravel().round(9))
+        wartosci.rowna_sie((srednie @ reszty).round(9), zasada, tropy)
+        ostatnie = drzewo.wartosc.predict(X)
+        reszty, suma = reszty - tempo * ostatnie, suma + ostatnie
 
 
 @pytest.fixture(scope="module")
@@ -64,8 +71,14 @@ def test_kazde_drzewo_uczy_sie_reszt_poprzednich(boosting, X, y, ustawienia):
     sprawdz_reszty(drzewa, X, y, tempo=ustawienia[1])
 
 
-def test_przewidywan_nie_obcinamy(boosting):
-    X, y = dane([0, 0, 0, 1], a=[0, 0, 1, 1], b=[0, 1, 0, 1])  # po dwóch pniach pierwszy wiersz ma -0.25
+def test_drzew_jest_n_drzew_nawet_gdy_reszty_sa_zerowe(boosting):
+    X, y = dane([0, 1], a=[1, 2])
+    sprawdz_reszty(model(boosting, X, y, 3, 1.0)[1], X, y, tempo=1)
+
+
+@pytest.mark.parametrize("etykiety", [[0, 0, 0, 1], [1, 1, 1, 0]])
+def test_przewidywan_nie_obcinamy(boosting, etykiety):
+    X, y = dane(etykiety, a=[0, 0, 1, 1], b=[0, 1, 0, 1])  # po dwóch pniach pierwszy wiersz ma -0.25 albo 1.25
     sprawdz_reszty(model(boosting, X, y, 3, 1.0, 1)[1], X, y, tempo=1)
 
 
@@ -88,6 +101,7 @@ def test_blad_liczymy_po_kazdym_drzewie(krzywa_bledu):
         "To suma kwadratów, a nie średnia.": [0.125, 0.03125],
         "Przewidywania drzew trzeba pomnożyć przez tempo.": [0, 0.0625],
         "Poprawki drzew mają się sumować.": [0.0625, 0.140625],
+        "Pandas dopasowuje wiersze według indeksu, a nie pozycji. Użyj .to_numpy().": [0.5625, 0.765625],
     }
     wynik = krzywa_bledu(0.5, drzewa, 0.5, X, y).jako(np.ndarray)
     wynik.rowna_sie([0.0625, 0.015625], "Model przewiduje najpierw 0.25 i 0.75, a potem 0.125 i 0.875.", tropy)
@@ -98,6 +112,13 @@ def test_blad_dotyczy_nieobcietych_przewidywan_od_podanego_startu(krzywa_bledu):
     wynik = krzywa_bledu(0.75, [DecisionTreeRegressor().fit(X, [-1, 1])], 1.0, X, y).jako(np.ndarray)
     tropy = {"Nie obcinaj ani nie zaokrąglaj przewidywań.": [0], "Użyj argumentu start, a nie średniej z y.": [0.25]}
     wynik.rowna_sie([0.3125], "Model przewiduje -0.25 i 1.75.", tropy)
+
+
+def test_blad_moze_rosnac(krzywa_bledu):
+    X, y = dane([0, 1], a=[1, 2])
+    drzewa = [DecisionTreeRegressor().fit(X, [reszta, -reszta]) for reszta in (-0.25, 0.5, -0.25)]
+    wynik = krzywa_bledu(0.5, drzewa, 1.0, X, y).jako(np.ndarray)
+    wynik.rowna_sie([0.0625, 0.5625, 0.25], "Drugie drzewo pogarsza model, a krzywa ma to pokazać.")
 
 
 def test_wiersze_nie_musza_byc_uczace(krzywa_bledu, X, y, ustawienia):

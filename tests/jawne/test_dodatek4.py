@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.ensemble import RandomForestClassifier
+from sklearn.linear_model import LogisticRegression
 from sklearn.tree import DecisionTreeClassifier
 
 from kata.checks import EXACTLY
@@ -25,7 +25,11 @@ def drzewo():
 
 def test_warunki_ida_od_korzenia_do_liscia(sciezka_decyzji, drzewo):
     warunki = [("wiek", ">", 45.0), ("bmi", "<=", 27.5)]
-    tropy = {"Kolejność jest odwrócona.": warunki[::-1], "Brakuje ostatniego podziału.": warunki[:1]}
+    tropy = {
+        "Kolejność jest odwrócona.": warunki[::-1],
+        "Kończysz za wcześnie. Liść poznasz po tym, że children_left ma dla niego -1.": warunki[:1],
+        "W warunku ma być próg z drzewa, a nie wartość pacjenta.": [("wiek", ">", 60), ("bmi", "<=", 22)],
+    }
     wynik = sciezka_decyzji(drzewo, pd.Series({"bmi": 22.0, "wiek": 60.0}))
     sprawdz_sciezke(wynik, warunki, "Jeden warunek na podział; liść nie ma warunku.", tropy)
 
@@ -51,6 +55,13 @@ def test_ta_sama_cecha_moze_sie_powtarzac(sciezka_decyzji):
     sprawdz_sciezke(wynik, [("a", ">", 3.5), ("a", ">", 5.5)], "Każdy podział daje osobny warunek.")
 
 
+def test_drzewo_moze_byc_przyciete(sciezka_decyzji):
+    drzewo = DecisionTreeClassifier(max_leaf_nodes=4).fit(*dane([0, 1, 1, 0, 0, 0, 1, 1, 1], a=[1, *range(1, 9)]))
+    warunki = [("a", "<=", 5.5), ("a", "<=", 2.5), ("a", "<=", 1.5)]
+    zasada = "Drogę wyznaczają children_left i children_right. Liść nie musi być czysty."
+    sprawdz_sciezke(sciezka_decyzji(drzewo, pd.Series({"a": 1})), warunki, zasada)
+
+
 def test_sam_lisc_nie_ma_warunkow(sciezka_decyzji):
     lisc = DecisionTreeClassifier().fit(*dane([1, 1], a=[1, 2], b=[3, 4]))
     sprawdz_sciezke(sciezka_decyzji(lisc, pd.Series({"a": 1, "b": 3})), [], "To drzewo nie ma żadnego podziału.")
@@ -69,27 +80,39 @@ class Regula(ClassifierMixin, BaseEstimator):
 def zadanie():
     """X, y, grupy, n_repeats. W każdej kolumnie reszta z dzielenia przez 100 to numer wiersza."""
     X, y = dane([1] * 3 + [0] * 17 + [1] * 23, b=range(43), a=range(100, 143), c=range(200, 243))
-    return X, y, {"jedna": ["b"], "dwie": ["a", "b"], "zbedna": ["c"]}, 3
+    return (
+        X.rename(index=lambda i: 10 * i),
+        y.rename(lambda i: 10 * i),
+        {"jedna": ["b"], "dwie": ["a", "b"], "zbedna": ["c"]},
+        3,
+    )
 
 
 def obserwuj(waznosc_grup, X, y, grupy, n_repeats, ziarno=0):
     """Wynik funkcji oraz, dla każdej grupy, różne przetasowane tabele, które zobaczył model."""
     pytania = [X.to_numpy()]
-    with podglad(Regula, "predict", lambda _, X: pytania.append(np.array(X))):
+    with podglad(Regula, "predict", lambda _, X: pytania.append(np.array(X, dtype=float))):
         wynik = waznosc_grup(Regula(), X, y, grupy, np.random.default_rng(ziarno), n_repeats)
     wiersze = np.vstack(pytania)
     wynik.wymagaj(len(wiersze) % len(X) == 0, "Model oceniany zawsze na wszystkich wierszach X.")
     widziane = {nazwa: [] for nazwa in grupy}
     for tablica in np.unique(wiersze.reshape(-1, *X.shape), axis=0):
+        braki = "Pandas dopasowuje wiersze według indeksu i wstawia NaN. Użyj .to_numpy()."
+        wynik.czesc("tabela podana modelowi", tablica).wymagaj(not np.isnan(tablica).any(), "Tabela bez braków.", braki)
+        wiersz = wynik.czesc("pierwszy wiersz podany modelowi", tablica[0])
+        wiersz.wymagaj(all(tablica[0] // 100 == X.iloc[0] // 100), "Każda wartość zostaje w swojej kolumnie.")
         numery = pd.DataFrame(tablica % 100, columns=X.columns)
         ruszone = [kolumna for kolumna in X if list(numery[kolumna]) != list(range(len(X)))]
         if ruszone:
             czesc = wynik.czesc("kolumny przetasowane naraz", ruszone)
             nazwa = next((nazwa for nazwa in grupy if set(grupy[nazwa]) == set(ruszone)), None)
             czesc.wymagaj(nazwa, "Wszystkie kolumny jednej grupy i żadna inna.", "Tasuj zawsze świeżą kopię X.")
-            czesc.wymagaj(numery[ruszone].nunique(axis=1).max() == 1, "Jedna permutacja dla całej grupy.")
+            razem = np.ptp(numery[ruszone].to_numpy(), axis=1).max() == 0
+            czesc.wymagaj(razem, "Jedna permutacja dla całej grupy.", "Tasujesz każdą kolumnę osobno.")
             kazdy_raz = sorted(numery[ruszone[0]]) == list(range(len(X)))
             czesc.wymagaj(kazdy_raz, "Permutacja: każdy wiersz dokładnie raz.", "Losujesz ze zwracaniem?")
+            sasiednie = np.mean(np.diff(numery[ruszone[0]]) == 1)
+            czesc.wymagaj(sasiednie < 0.3, "Losowa kolejność wszystkich wierszy.", "Przesunięcie to nie tasowanie.")
             widziane[nazwa].append(tablica)
     return wynik, widziane
 
@@ -107,7 +130,8 @@ def test_kazde_powtorzenie_tasuje_grupe_nowa_permutacja(waznosc_grup, zadanie):
     wynik, widziane = obserwuj(waznosc_grup, *zadanie)
     tropy = {
         "Tasowanie nic nie zmienia: pandas dopasowuje wiersze z powrotem według indeksu. Użyj .to_numpy().": 0,
-        "Losuj nową permutację w każdym powtórzeniu.": 1,
+        "Każde z n_repeats powtórzeń potrzebuje nowej permutacji.": 1,
+        "Użyj argumentu n_repeats, a nie jego wartości domyślnej.": 10,
     }
     for nazwa, tablice in widziane.items():
         czesc = wynik.czesc(f"liczba różnych przetasowań grupy {nazwa}", len(tablice))
@@ -135,11 +159,13 @@ def test_o_permutacjach_decyduje_tylko_rng(waznosc_grup, zadanie):
 
 
 def test_cecha_i_jej_kopia_sa_wazniejsze_razem_niz_osobno(waznosc_grup, z_szumem):
-    X, y = z_szumem
-    X = pd.DataFrame({"cecha": y + X["szum_ciagly"] / 4, "wiek": X["Age"]}).assign(kopia=lambda X: X["cecha"])
-    las = RandomForestClassifier(15, max_features=1, random_state=42).fit(X, y)
+    """Model liniowy dzieli wagę po równo między obie kolumny; mały las potrafi oprzeć się tylko na jednej."""
+    X = z_szumem[0].iloc[:150]
+    X = pd.DataFrame({"cecha": X["szum_ciagly"], "inna": X["szum_binarny"], "kopia": X["szum_ciagly"]})
+    y = (X["cecha"] > 0).astype(int)
+    model = LogisticRegression(random_state=42).fit(X, y)
     grupy = {"cecha": ["cecha"], "kopia": ["kopia"], "obie": ["cecha", "kopia"]}
-    wynik = waznosc_grup(las, X, y, grupy, np.random.default_rng(0), 3).wedlug_indeksu()
+    wynik = waznosc_grup(model, X, y, grupy, np.random.default_rng(0), 3).wedlug_indeksu()
     osobno = max(wynik.wartosc["cecha"], wynik.wartosc["kopia"])
     wynik.wymagaj(
         wynik.wartosc["obie"] > osobno, "Największa ważność grupy obie: osobno jedna kolumna zastępuje drugą."

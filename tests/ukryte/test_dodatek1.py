@@ -2,7 +2,9 @@ import numpy as np
 import pytest
 from sklearn.tree import DecisionTreeClassifier
 
+from kata.drzewa.przyklady import dane
 from tests.jawne.test_dodatek1 import (
+    sprawdz_podzial,
     sprawdz_wezel,
     test_kazdy_wezel_najlepiej_dzieli_swoje_wiersze,
     test_reczny_zysk_rowna_sie_zyskowi_pnia,
@@ -13,6 +15,15 @@ from tests.jawne.test_dodatek1 import (
 @pytest.fixture(scope="module", params=[slice(0, 4), slice(4, 9)], ids=["cztery_cechy", "piec_cech"])
 def malo(X, y, request):
     return X.iloc[:45, request.param], y.iloc[:45]
+
+
+@pytest.mark.parametrize("granica", [0, 77])
+def test_liczy_sie_kazdy_z_wielu_progow(najlepszy_podzial, los, granica):
+    """Rzadsza siatka progów, na przykład percentyle, pominie którąś z tych granic."""
+    wartosci = los.permutation(130)
+    X, y = dane((wartosci > granica).astype(int), a=wartosci + los.integers(100))
+    cecha, prog, _ = najlepszy_podzial(X, y).elementy("cecha", "próg", "zysk")
+    sprawdz_podzial(cecha, prog, X, y)
 
 
 def test_pelne_drzewo_na_danych_pelnych_remisow(zbuduj_drzewo, X, y):

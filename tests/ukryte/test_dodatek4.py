@@ -10,9 +10,10 @@ from tests.jawne.test_dodatek4 import (
 )
 
 
-def test_sciezki_w_dowolnym_drzewie(sciezka_decyzji, X, y, los):
+@pytest.mark.parametrize("liscie", [None, 12])
+def test_sciezki_w_dowolnym_drzewie(sciezka_decyzji, X, y, los, liscie):
     X = X.rank(method="dense") / 8  # float32 przechowuje takie wartości i progi dokładnie
-    drzewo = DecisionTreeClassifier(random_state=0).fit(X.iloc[::2], y.iloc[::2])
+    drzewo = DecisionTreeClassifier(max_leaf_nodes=liscie, random_state=0).fit(X.iloc[::2], y.iloc[::2])
     wezly = drzewo.tree_
     for wiersz in los.choice(len(X), 8, replace=False):
         droga = drzewo.decision_path(X.iloc[[wiersz]]).indices
@@ -29,4 +30,5 @@ def zadanie(X, losuj):
     n, (a, b, c, d) = int(los.integers(45, 70)), X.columns[:4]
     etykiety = (np.arange(n) >= 20) ^ (np.arange(n) % 9 == 0)
     X, y = dane(etykiety.astype(int), **{nazwa: 100 * i + np.arange(n) for i, nazwa in enumerate((a, b, c, d))})
+    X.index = y.index = 100 + los.permutation(n)
     return X, y, {b: [c, a, d], "reszta": [d, b], a: [a], "wszystkie": [d, c, b, a]}, int(los.integers(4, 8))
