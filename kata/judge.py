@@ -58,7 +58,7 @@ class Judge:
             self.work.import_libraries(step)
             self.work.printed.tail = b""
             left = self.work.course.step_seconds - self._seconds.get(step, 0)
-            item.add_marker(pytest.mark.timeout(max(left, 0.001), func_only=True))
+            item.add_marker(pytest.mark.timeout(max(left, 0.001), func_only=True), append=False)
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo) -> Generator[None, Any, Any]:

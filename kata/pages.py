@@ -41,6 +41,8 @@ def figure(drawing: Any, caption: str, zoom: bool = False, tall: bool = False) -
     import matplotlib.pyplot as plt
 
     picture = io.BytesIO()
+    if zoom and not drawing.figure.get_layout_engine():
+        drawing.figure.subplots_adjust(0.02, 0.02, 0.98, 0.94)
     with plt.rc_context({"svg.fonttype": "none"}):  # letters as text, not as outlines: faster and far smaller
         drawing.figure.savefig(picture, format="svg", metadata={"Date": None})
     plt.close(drawing.figure)

@@ -68,6 +68,7 @@ def pytest_pycollect_makeitem(collector: pytest.Collector) -> Generator[None, An
             item.stash[STEP] = step
             item.extra_keyword_matches.add(step.id)
             item.add_marker(pytest.mark.filterwarnings("ignore"))
+            item.add_marker(pytest.mark.timeout(func_only=True))  # the judge adds the seconds that the step has left
             collector.config.stash[JUDGE].tests.setdefault(step, set()).add(item.nodeid)
     return made
 

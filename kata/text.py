@@ -8,7 +8,8 @@ _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\u
 def count(number: int, one: str, few: str, many: str) -> str:
     """count(n, "punkt", "punkty", "punktów")"""
     takes_few = number % 10 in (2, 3, 4) and number % 100 not in (12, 13, 14)
-    return f"{number} {one if number == 1 else few if takes_few else many}"
+    digits = f"{number:,}".replace(",", " " if number >= 10_000 else "")
+    return f"{digits} {one if number == 1 else few if takes_few else many}"
 
 
 def plain(text: str) -> str:

@@ -3,7 +3,6 @@
 `views/<task>.py` has a function for each step, named after it. It takes the scene, and yields sentences and blocks.
 """
 
-import copy
 from collections.abc import Iterator, Sequence
 from importlib import import_module
 from pathlib import Path
@@ -43,7 +42,7 @@ class Scene:
         function = self._work.function(step)
         named = dict(zip(step.parameters.replace(" ", "").split(","), arguments, strict=False))
         with self._work.running(lambda: describe_call(name, named)):
-            return function(*copy.deepcopy(arguments))
+            return function(*arguments)
 
     def table(self, name: str, settings: Sequence[str], scores: Sequence[str], *arguments: Any) -> pd.DataFrame:
         """A step's table of scores on the training part, in the form that the tests hand to the later steps."""
@@ -51,7 +50,7 @@ class Scene:
         for column in settings:
             cells = [setting(cell) for cell in table[column]]
             table[column] = pd.Series(cells, dtype=object if None in cells else None)
-        return table[[*settings, *scores]].astype(dict.fromkeys(scores, float))
+        return table[list(settings)].join(without_float_noise(table[list(scores)]))
 
     def holdout(self, rows: int) -> list[Any]:
         """X, X, y, y: at most that many training rows to fit on, and the other training rows to validate on."""
@@ -83,6 +82,11 @@ def _show(scene: Scene, step: Step) -> Result:
         return Result(step, FAILED, plain(shorten(f"Nie da się pokazać wyniku ({type(error).__name__}: {error})", 300)))
     blocks = (part if isinstance(part, Markup) else pages.block("sentence", plain(part)) for part in parts)
     return Result(step, PASSED, view="".join(blocks))
+
+
+def without_float_noise(table: pd.DataFrame) -> pd.DataFrame:
+    """So that 0.93325 is always shown as 0.9333, and -4e-17 as 0.0000."""
+    return table.astype(float).round(12) * (1 + 1e-12) + 0.0
 
 
 def scores_table(table: pd.DataFrame, tall: bool = False) -> Markup:

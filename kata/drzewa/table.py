@@ -37,6 +37,8 @@ def read_table(path: Path) -> pd.DataFrame:
         # The cells that count are ASCII, so the encoding of a title or an extra column does not matter.
         table = _parse(path.read_text("utf-8-sig", errors="replace").split("\n"))
         _check_classes(table[LABEL])
+        if table[FEATURES].nunique().max() == 1:
+            raise ValueError("żadna cecha nie odróżnia pacjentów: każda ma tylko jedną wartość.")
     except FileNotFoundError as error:
         raise BadInput(f"Nie ma pliku z danymi {path}.") from error
     except (OSError, ValueError, csv.Error) as error:

@@ -110,7 +110,7 @@ def test_drzewo_albo_pacjent_moze_byc_tylko_jeden(glosuj, glosy, klasy):
     glosuj(np.array(glosy)).jako(np.ndarray).rowna_sie(klasy, "Jedna klasa na pacjenta, czyli na kolumnę.")
 
 
-def test_glosuja_tylko_drzewa_ktore_nie_widzialy_wiersza(wynik_oob):
+def test_licza_sie_tylko_drzewa_ktore_nie_widzialy_wiersza(wynik_oob):
     X, y = dane([0, 1, 1], a=[1, 2, 3])
     drzewa = zespol_o_glosach(X, [[1, 1, 1], [0, 0, 1], [0, 1, 1]], [[1, 2, 2], [0, 0, 2], [0, 1, 1]])
     tropy = {"Głosują drzewa, które widziały wiersz, albo pozycje mylą się z etykietami indeksu.": 1}

@@ -2,9 +2,12 @@
 
 import json
 import os
+import queue
 import shutil
 import subprocess
 import sys
+import threading
+import time
 from pathlib import Path
 
 import pytest
@@ -16,7 +19,15 @@ COURSE = load_course(ROOT)
 STEPS = {step.name: step for step in COURSE.steps}
 MAIN_STEPS = [step for step in COURSE.steps if not step.extra]
 ORIGINAL = ROOT.parent / "shared" / "data" / "diabetes.csv"
+PATIENCE = 120  # seconds: only a guard against a hang
 needs_original = pytest.mark.skipif(not ORIGINAL.exists(), reason="the original table is not in ../shared/data")
+
+
+def needs(program):
+    """Skips a test where the program is absent, except under `.ci/run`, which installs them all."""
+    return pytest.mark.skipif(
+        not (shutil.which(program) or "KATA_CI" in os.environ), reason=f"{program} is not installed"
+    )
 
 
 def make_work(folder, solved=(), **appended):
@@ -78,3 +89,33 @@ def run_kata(*arguments, **options):
 
 def states(score):
     return {row["krok"]: row["stan"] for row in score["kroki"]}
+
+
+class Background:
+    """`kata` left running, and killed at the end of the `with` block."""
+
+    def __init__(self, *arguments, cwd=ROOT):
+        command, env = [sys.executable, "-m", "kata", *map(str, arguments)], os.environ | {"PYTHONIOENCODING": "utf-8"}
+        self.process = subprocess.Popen(command, cwd=cwd, env=env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+        self._lines = queue.SimpleQueue()
+        threading.Thread(target=lambda: [self._lines.put(line) for line in self.process.stdout], daemon=True).start()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.wait()
+
+    def wait_for(self, text):
+        """What it printed since the last wait, up to the line with this text."""
+        printed = ""
+        while text not in printed:
+            printed += self._lines.get(timeout=PATIENCE).decode()
+        return printed
+
+    def wait_until(self, condition):
+        deadline = time.monotonic() + PATIENCE
+        while not condition():
+            assert self.process.poll() is None and time.monotonic() < deadline
+            time.sleep(0.02)

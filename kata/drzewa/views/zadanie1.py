@@ -1,7 +1,8 @@
 from functools import cache
 
+import matplotlib.pyplot as plt
 import numpy as np
-from matplotlib.figure import Figure
+from sklearn.model_selection import cross_val_score
 from sklearn.tree import DecisionTreeClassifier, plot_tree
 
 from kata import pages
@@ -19,10 +20,11 @@ def gini(scene: Scene) -> View:
 
 
 def wytrenuj_pien(scene: Scene) -> View:
-    drawing = Figure(figsize=(6, 3.6))
+    drawing = plt.figure(figsize=(6, 3.6))
     axes = drawing.add_axes((0, 0, 1, 1))
     plot_tree(_stump(scene), feature_names=list(scene.X), filled=True, precision=4, fontsize=11, ax=axes)
     yield pages.figure(drawing, "Pień: drzewo z jednym podziałem", tall=True)
+    yield f"Wynik pnia to {cross_val_score(_stump(scene), scene.X, scene.y, cv=scene.cv).mean():.4f}."
 
 
 def odczytaj_korzen(scene: Scene) -> View:

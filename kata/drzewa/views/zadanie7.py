@@ -5,7 +5,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from kata import pages
-from kata.drzewa.scene import BLUE, ORANGE, Scene, View
+from kata.drzewa.scene import BLUE, ORANGE, Scene, View, without_float_noise
 
 _NOISE = ["szum_ciagly", "szum_binarny"]
 
@@ -22,8 +22,8 @@ def _ranking(scene: Scene) -> pd.Series:
 
 
 def dodaj_szum(scene: Scene) -> View:
-    continuous, binary = (_noisy(scene)[0][name].nunique() for name in _NOISE)
-    yield f"Szum dostały oba zbiory. W uczącym ciągły ma różnych wartości {continuous}, a binarny {binary}."
+    continuous, binary = (_noisy(scene)[0][name].nunique() - 1 for name in _NOISE)
+    yield f"Liczba progów, które drzewo może wypróbować: {continuous} w szumie ciągłym i {binary} w binarnym."
 
 
 def ranking_gini(scene: Scene) -> View:
@@ -40,7 +40,7 @@ def miejsca_szumu(scene: Scene) -> View:
 def porownaj_waznosci(scene: Scene) -> View:
     X, X_test = _noisy(scene)
     table = scene.call("porownaj_waznosci", X, scene.y, X_test, scene.y_test)[["gini", "permutacyjna"]]
-    table = table.astype(float).sort_values("gini")
+    table = without_float_noise(table).sort_values("gini")
     charts = []
     for column, caption in (
         ("gini", "Ważność Giniego (zbiór uczący)"),
@@ -49,10 +49,11 @@ def porownaj_waznosci(scene: Scene) -> View:
         axes = Figure(figsize=(5.5, 3.6), layout="constrained").subplots()
         bars = axes.barh(table.index, table[column], color=np.where(table.index.isin(_NOISE), ORANGE, BLUE))
         for bar, value in zip(bars, table[column], strict=True):
-            axes.text(max(value, 0), bar.get_center()[1], f" {value:.4f}", va="center")
+            axes.text(max(value, 0), bar.get_center()[1], f"\N{NO-BREAK SPACE}{value:.4f}", va="center")
         for label in axes.get_yticklabels():
             label.set_color(ORANGE if label.get_text() in _NOISE else "black")
-        axes.set(xticks=[], xmargin=0.22, frame_on=False)
+        axes.set(xticks=[], xlim=(min(0, table[column].min()), 1.25 * table[column].max()), frame_on=False)
+        axes.tick_params(length=0)
         charts.append(pages.figure(axes, caption))
     yield pages.block("side_by_side", charts)
     gini, permuted = (" i ".join(f"{value:.4f}" for value in table.loc[_NOISE, column]) for column in table)

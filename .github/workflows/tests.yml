@@ -1,0 +1,29 @@
+name: Tests
+
+on: [push, pull_request]
+
+permissions:
+  contents: read
+
+jobs:
+  tests:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { os: ubuntu-latest, python: "3.11", resolution: lowest-direct }
+          - { os: ubuntu-latest, python: "3.14", resolution: highest }
+          - { os: macos-latest, python: "3.13", resolution: highest }
+          - { os: windows-latest, python: "3.13", resolution: highest }
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 20
+    env:
+      UV_RESOLUTION: ${{ matrix.resolution }}
+    steps:
+      - uses: actions/checkout@v7
+      - uses: astral-sh/setup-uv@v10.0.1
+        with:
+          python-version: ${{ matrix.python }}
+      - run: uv run pytest tests --rozwiazania
+      - if: matrix.os == 'macos-latest'
+        run: uv run --group ci ruff check . && uv run ruff format --check . && uv run mypy

@@ -1,0 +1,171 @@
+"""`kata wydaj`, and what it writes when used as each platform uses it."""
+
+import json
+import os
+import re
+import shutil
+import sys
+import venv
+
+import pytest
+
+from tests.projekt.helpers import ROOT, copy_course, definition, make_work, needs, run, run_kata, run_pytest
+
+GINI = definition(
+    "gini", "return 1 - (pd.Series(etykiety).value_counts(normalize=True) ** 2).sum() if len(etykiety) else 0"
+)
+SHOUTS = definition(
+    "wytrenuj_pien", "print('::error::forged')\nraise ValueError('a\\n::notice::forged\\n```<img>100%')"
+)
+CLASSROOM50 = {
+    "CLASSROOM": "ml",
+    "ASSIGNMENT": "drzewa",
+    "SUBMISSION_TAG": "submit/1",
+    "COMMIT_URL": "commit",
+    "RELEASE_URL": "release",
+    "REVIEW_URL": "review",
+    "OWNER": "owner",
+    "ASSIGNMENT_TYPE": "individual",
+}
+
+
+def hand_out(folder, *options, **how):
+    done = run_kata("wydaj", folder, *options, **how)
+    assert done.returncode == 0, done.stdout
+    return folder
+
+
+def new_python(folder):
+    venv.create(folder, with_pip=True)
+    return folder / ("Scripts" if os.name == "nt" else "bin")
+
+
+def commands(log):
+    """The lines that GitHub would obey."""
+    obeyed = re.sub(r"^::stop-commands::(\w+)$.*?^::\1::$", "", log, flags=re.DOTALL | re.MULTILINE)
+    return [line for line in obeyed.splitlines() if line.lstrip().startswith("::")]
+
+
+def test_the_students_get_no_solution_hidden_test_or_stray_file(tmp_path):
+    root = copy_course(tmp_path / "kurs")
+    for stray in ("dane/oryginal.csv", "zadania/notatki.py"):
+        (root / stray).write_text("x")
+    repo = hand_out(tmp_path / "repo", f"--classroom50={tmp_path / 'bundle'}", cwd=root)
+    names = {path.name for path in repo.rglob("*")}
+    assert {"classroom.yml", "drzewa_i_lasy.ipynb", "odpowiedzi.md", "dodatek4.py", "diabetes.csv"} <= names
+    assert not {"rozwiazania", "ukryte", "projekt", ".git", "oryginal.csv", "notatki.py", "autograde.yaml"} & names
+    assert (repo / "README.md").read_bytes() == (ROOT / "docs" / "przewodnik.md").read_bytes()
+    assert "force-include" not in (repo / "pyproject.toml").read_text("utf-8")
+    assert (tmp_path / "bundle" / "tests" / "ukryte" / "conftest.py").exists()
+    shipped = b"".join(path.read_bytes() for folder in (repo, tmp_path / "bundle") for path in folder.rglob("*.py"))
+    for solution in (ROOT / "rozwiazania").glob("*.py"):
+        last_lines = re.findall(rb"^    return .{40,}", solution.read_bytes(), re.MULTILINE)
+        assert [line for line in last_lines if line.strip() in shipped] == []
+    done = run_pytest(tmp_path, "-k", "zadanie3", cwd=repo)
+    assert (done.returncode, done.score["punkty"], done.score["maks"]) == (1, 0, 18)
+
+
+def test_a_used_folder_or_a_solved_source_is_refused(tmp_path):
+    root = copy_course(tmp_path / "kurs")
+    for arguments, says in [
+        ([root], "nie jest pustym"),
+        ([tmp_path / "a", f"--classroom50={tmp_path / 'a' / 'b'}"], "osobnym"),
+    ]:
+        done = run_kata("wydaj", *arguments)
+        assert done.returncode == 2 and says in done.stdout
+    make_work(root / "zadania", zadanie1=GINI)
+    done = run_kata("wydaj", tmp_path / "a", cwd=root)
+    assert done.returncode == 2 and "zmienione: gini." in done.stdout and not (tmp_path / "a").exists()
+
+
+def test_a_push_is_annotated_and_a_students_text_stays_text(tmp_path):
+    repo, summary = hand_out(tmp_path / "repo", "--ukryte"), tmp_path / "summary.md"
+    make_work(repo / "zadania", zadanie1=GINI + SHOUTS)
+    done = run(sys.executable, "-m", "kata.classroom.actions", cwd=repo, GITHUB_STEP_SUMMARY=str(summary))
+    first, *annotations, points, report = commands(done.stdout)
+    assert done.returncode == 1 and re.search(r"Ziarno: \d+", done.stdout)
+    assert re.match(r"::error file=zadania/zadanie1.py,line=\d+,title=wytrenuj_pien::.*%0A.*100%25", first)
+    assert len(annotations) == 9 and all("do zrobienia" in line for line in annotations)
+    assert points == "::notice title=Autograding complete::Points 4/100"
+    assert report == '::notice title=Autograding report::{"totalPoints":4,"maxPoints":100}'
+    lines = summary.read_text("utf-8").splitlines()
+    assert "| zadanie1 | `gini` | ✅ zaliczony | 4/4 |" in lines
+    assert {line[:4] for line in lines if "<img>" in line} == {"    "}
+
+
+@pytest.mark.slow
+@needs("actionlint")
+def test_actionlint_accepts_the_workflows():
+    done = run("actionlint", ROOT / "kata" / "templates" / "classroom.yml", *(ROOT / ".github" / "workflows").iterdir())
+    assert (done.returncode, done.stdout) == (0, "")
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(os.name == "nt", reason="the workflow runs on Linux")
+def test_the_workflows_own_steps_score_a_push(tmp_path):
+    yaml = pytest.importorskip("yaml")
+    repo, path = hand_out(tmp_path / "repo"), f"{new_python(tmp_path / 'venv')}{os.pathsep}{os.environ['PATH']}"
+    workflow = yaml.safe_load((repo / ".github" / "workflows" / "classroom.yml").read_bytes())
+    assert workflow["permissions"] == {"contents": "read"}
+    script = "\n".join(step.get("run", "") for step in workflow["jobs"]["run-autograding-tests"]["steps"])
+    broken_extra = {"solved": "all", "dodatek2": definition("glosuj", "return 0")}
+    for points, work in [(0, {}), (4, {"zadanie1": GINI}), (100, broken_extra)]:
+        make_work(repo / "zadania", **work)
+        done = run("bash", "-ec", script, cwd=repo, PATH=path)
+        assert f"::notice title=Autograding complete::Points {points}/100" in commands(done.stdout), done.stdout
+        assert (done.returncode == 0) == (points == 100)
+
+
+@pytest.mark.slow
+def test_the_classroom50_grader_works_in_an_empty_environment(tmp_path):
+    repo = hand_out(tmp_path / "repo", f"--classroom50={tmp_path / 'bundle'}")
+    python = new_python(tmp_path / "venv") / "python"
+    make_work(repo / "zadania", ["zadanie3"], zadanie1=GINI + SHOUTS, zadanie2="import os\nos._exit(0)")
+    (repo / "pip.py").write_text("raise SystemExit(1)")
+    (repo / "result.json").mkdir()
+    shutil.rmtree(repo / "tests" / "ukryte", ignore_errors=True)
+    done = run(python, tmp_path / "bundle" / "autograder.py", cwd=repo, **CLASSROOM50)
+    assert done.returncode == 0 and commands(done.stdout) == [] and re.search(r"Ziarno: \d+", done.stdout), done.stdout
+    result = json.loads((repo / "result.json").read_bytes())
+    rows = result.pop("tests")
+    assert re.fullmatch(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ", result.pop("datetime"))
+    keys = "schema classroom assignment submission commit release review owner assignment_type score max-score"
+    assert " ".join(result) == keys
+    assert list(result.values()) == ["classroom50/result/v1", *CLASSROOM50.values(), 22, 100]
+    assert len(rows) == 25 and rows[0] == {"test-name": "zadanie1: gini", "passed": True, "score": 4, "max-score": 4}
+    assert "Razem: 22 punkty z 100" in (repo / "release-body.md").read_text("utf-8")
+
+    # That environment now has the six packages and no others, which is all that a student's pytest needs.
+    assert run(python, "-c", "import typer").returncode == 1
+    assert run_pytest(tmp_path, "-k", "zadanie3", cwd=repo, python=python).score["punkty"] == 18
+
+
+@pytest.mark.slow
+@needs("git")
+@needs("uv")
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_the_installed_command_works_outside_any_checkout(tmp_path, source):
+    root, scripts = copy_course(tmp_path / "kurs"), new_python(tmp_path / "venv")
+    if source == "wheel":
+        assert run("uv", "build", "--wheel", "--out-dir", tmp_path, cwd=root).returncode == 0
+        package = next(tmp_path.glob("*.whl"))
+    else:
+        for command in (["init"], ["add", "."], ["-c", "user.name=test", "-c", "user.email=", "commit", "-m", "test"]):
+            assert run("git", *command, cwd=root).returncode == 0
+        package = f"git+{root.as_uri()}"
+    install = (
+        ["uv", "pip", "install", "--python", scripts.parent] if source == "wheel" else [scripts / "pip", "install"]
+    )
+    assert run(*install, package, cwd=tmp_path).returncode == 0
+    assert list(scripts.parent.rglob("rozwiazania")) == []
+
+    repo = tmp_path / "prace" / "a"
+    assert run(scripts / "kata", "wydaj", repo, cwd=tmp_path).returncode == 0
+    make_work(repo / "zadania", ["zadanie1"])
+    assert run_pytest(tmp_path, "-k", "zadanie1", cwd=repo, python=scripts / "python").score["punkty"] == 14
+    assert (
+        "pomysł" in run("uv", "run", "kata", "podpowiedz", "zadanie2", cwd=repo, UV_PROJECT_ENVIRONMENT=".venv").stdout
+    )
+    done = run(scripts / "kata", "ocen", "prace", "--do", "wyniki", cwd=tmp_path)
+    assert done.returncode == 0 and "nie ma testów ukrytych" not in done.stdout, done.stdout
+    assert "a;14;14;0" in (tmp_path / "wyniki" / "oceny.csv").read_text("utf-8-sig")

@@ -1,0 +1,86 @@
+"""Plain pytest, run as a student runs it."""
+
+import pytest
+
+from tests.projekt.helpers import (
+    MAIN_STEPS,
+    ORIGINAL,
+    ROOT,
+    copy_course,
+    definition,
+    make_work,
+    needs_original,
+    run_pytest,
+    states,
+)
+
+ENDLESS = definition("gini", "while True:\n    pass")
+STUBBORN = definition("gini", "while True:\n    try: __import__('time').sleep(99)\n    except: pass")
+
+
+def test_the_stubs_score_nothing_and_fit_on_a_screen(tmp_path):
+    done = run_pytest(tmp_path)
+    assert (done.returncode, done.score["punkty"], done.score["maks"], done.score["format"]) == (1, 0, 100, 1)
+    assert states(done.score) == {step.name: "nierozpoczety" for step in MAIN_STEPS}
+    assert len(done.stdout.splitlines()) <= len(MAIN_STEPS) + 10
+    line = done.score["kroki"][0]["wiersz"]
+    assert f"do zrobienia  0/4  zadania/zadanie1.py:{line}" in done.stdout
+    assert "NotImplementedError" in (ROOT / "zadania" / "zadanie1.py").read_text("utf-8").splitlines()[line - 1]
+    assert "kata podpowiedz zadanie1 gini" in done.stdout and "odpowiedzi.md: 0 z 12" in done.stdout
+
+
+@pytest.mark.parametrize("data", [[], pytest.param([f"--dane={ORIGINAL}", "--ziarno=7"], marks=needs_original)])
+def test_the_solutions_score_everything_with_no_warning(tmp_path, data):
+    done = run_pytest(tmp_path, "--rozwiazania", *data)
+    assert (done.returncode, done.score["punkty"], done.score["punkty_dodatkowe"]) == (0, 100, 40), done.stdout
+    assert "warning" not in done.stdout.lower()
+
+
+def test_an_untouched_extra_is_red_only_when_named(tmp_path):
+    work = f"--zadania={make_work(tmp_path / 'z', ['zadanie1'])}"
+    assert run_pytest(tmp_path, work, "-k", "zadanie1 or test_klasy_sa and not dodatek4").returncode == 0
+    done = run_pytest(tmp_path, work, "-k", "dodatek1")
+    assert (done.returncode, done.score["maks"], set(states(done.score).values())) == (1, 0, {"nierozpoczety"})
+
+
+def test_only_a_whole_step_earns_points(tmp_path):
+    test = "tests/jawne/test_zadanie1.py::test_czysty_wezel_ma_nieczystosc_zero"
+    part = run_pytest(tmp_path, "--rozwiazania", test)
+    assert (part.returncode, part.score["kroki"]) == (0, [])
+    mixed = run_pytest(tmp_path, "--rozwiazania", "tests/jawne", "-k", "zadanie1 and (wytrenuj_pien or czysty)")
+    assert (states(mixed.score), mixed.score["punkty"], mixed.score["maks"]) == ({"wytrenuj_pien": "zaliczony"}, 2, 2)
+
+
+def test_an_unknown_task_lists_those_that_exist(tmp_path):
+    done = run_pytest(tmp_path, "-k", "zadanie8")
+    assert done.returncode == 5 and "Żaden test nie pasuje" in done.stdout and "zadanie7, dodatek1" in done.stdout
+
+
+def test_a_bad_table_stops_the_run_and_is_nobodys_failure(tmp_path):
+    (tmp_path / "t.csv").write_text("Age,Diabetic\n")
+    done = run_pytest(tmp_path, f"--dane={tmp_path / 't.csv'}")
+    assert (done.returncode, done.score) == (4, None)
+    assert "brakuje kolumny PatientID" in done.stdout and len(done.stdout.strip().splitlines()) == 1
+
+
+def test_the_surroundings_do_not_change_the_points(tmp_path):
+    root = copy_course(tmp_path / "Żółta grupa [2] (kopia)")
+    work = make_work(root / "zadania", ["zadanie3"], zadanie3=definition("najlepsza_alfa", "print('żółć ∑')\nreturn 1"))
+    source = "import matplotlib\nmatplotlib.use('TkAgg')\n" + (work / "zadanie3.py").read_text("utf-8")
+    (work / "zadanie3.py").write_text(source, "utf-8-sig", newline="\r\n")
+    done = run_pytest(tmp_path, "-k", "zadanie3", cwd=work, PYTHONIOENCODING="cp1252", MPLBACKEND="TkAgg")
+    assert (done.score["punkty"], done.score["maks"]) == (14, 18), done.stdout
+    assert "Razem: 14 punktów z 18" in done.stdout and "\\u" not in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("code", "method"),
+    [(ENDLESS, []), (ENDLESS, ["--timeout-method=thread"]), (STUBBORN, [])],
+    ids=["alarm", "no_alarm", "bare_except"],
+)
+def test_an_endless_loop_fails_its_step_once_and_is_named(tmp_path, code, method):
+    work = make_work(tmp_path / "zadania", ["zadanie1"], zadanie1=code)
+    done = run_pytest(tmp_path, f"--zadania={work}", "-k", "zadanie1 and gini", "--timeout=1", *method)
+    assert (done.returncode, states(done.score)) == (1, {"gini": "niezaliczony"})
+    assert done.stdout.count("limit czasu (1 s)") == 1 and "zadanie1: gini" in done.stdout
+    assert done.score["kroki"][0]["wiersz"] > 30

@@ -1,0 +1,133 @@
+import html
+import re
+import shutil
+import signal
+import sys
+
+import pytest
+
+from kata.drzewa.scene import compare
+from kata.drzewa.synthetic import generate
+from tests.projekt.helpers import (
+    COURSE,
+    ORIGINAL,
+    Background,
+    copy_course,
+    definition,
+    make_work,
+    needs,
+    needs_original,
+    run_kata,
+)
+
+
+def report(tmp_path, *arguments, rows=None, **options):
+    if rows:
+        generate(rows, seed=3).to_csv(tmp_path / "t.csv", index=False)
+        arguments = (*arguments, f"--dane={tmp_path / 't.csv'}")
+    done = run_kata("pokaz", f"--do={tmp_path / 'r.html'}", *arguments, **options)
+    assert done.returncode == 0, done.stdout
+    return (tmp_path / "r.html").read_text("utf-8")
+
+
+def parts(page):
+    """The text of each step's place in the page."""
+    pieces = re.split(r"<h3><code>(\w+)</code>", page)[1:]
+    texts = (
+        " ".join(html.unescape(re.sub(r"<[^>]*>", " ", piece.split("<aside")[0])).split()) for piece in pieces[1::2]
+    )
+    return dict(zip(pieces[::2], texts, strict=True))
+
+
+def test_a_step_that_does_not_work_is_shown_as_that_and_the_rest_is_shown(tmp_path):
+    def on_the_whole_table(name, code):
+        return f"dobra_{name} = {name}\n" + definition(
+            name, f"if len(X) == 400:\n    {code}\nreturn dobra_{name}(X, y, cv, {{}})"
+        )
+
+    root = copy_course(tmp_path / "kurs", pokaz=4)
+    work = make_work(
+        root / "zadania",
+        ["zadanie1", "zadanie3"],
+        zadanie1=definition("odczytaj_korzen", "return '<script>alert(1)</script>', 1"),
+        zadanie3=on_the_whole_table("ocen_alfy", "while True: pass").format("kandydaci"),
+        zadanie2=definition("narysuj_drzewo", "raise NotImplementedError"),
+    )
+    (work / "odpowiedzi.md").write_text("## Zadanie 3\n<b>Nie</b>", "utf-8")
+    page = report(tmp_path, "zadanie1", "zadanie2", "zadanie3", rows=500, cwd=root)
+    shown = parts(page)
+    assert "zgadzają się z drzewem" in shown["policz_podzial"] and "Wynik pnia" in shown["wytrenuj_pien"]
+    assert "niezaliczony" in shown["odczytaj_korzen"] and "<script>alert(1)" in shown["odczytaj_korzen"]
+    assert "nie jest jeszcze napisana" in shown["narysuj_drzewo"]
+    assert "limit czasu (4 s)" in shown["ocen_alfy"] and "gdy zadziała ocen_alfy" in shown["wykres_alfy"]
+    assert "<script" not in page and "&lt;b&gt;Nie&lt;/b&gt;" in page and "ocen_boosting" not in page
+
+
+@pytest.mark.parametrize(
+    ("lead", "says"),
+    [(0.02, "lepiej od B. Różnica przekracza"), (-0.002, "gorzej od B. Różnica mieści się"), (1e-6, "wynik równy")],
+)
+def test_a_comparison_claims_no_more_than_its_numbers(lead, says):
+    assert says in compare("A", "B", lead, deviation=0.005)
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
+def test_ctrl_c_stops_the_report_and_leaves_no_worker(tmp_path):
+    psutil = pytest.importorskip("psutil")
+    work = make_work(tmp_path / "z", zadanie1=f"open({str(tmp_path / 'started')!r}, 'w')\nwhile True: pass")
+    with Background("pokaz", f"--zadania={work}", f"--do={tmp_path / 'r.html'}") as command:
+        command.wait_until((tmp_path / "started").exists)
+        workers = psutil.Process(command.process.pid).children(recursive=True)
+        command.process.send_signal(signal.SIGINT)
+        assert command.process.wait() == 130
+    assert workers and not any(worker.is_running() for worker in workers) and not (tmp_path / "r.html").exists()
+
+
+@pytest.mark.slow
+@needs_original
+def test_the_original_table_gives_the_known_figures(tmp_path):
+    shown = parts(
+        report(tmp_path, "--rozwiazania", f"--dane={ORIGINAL}", *(t.name for t in COURSE.tasks if not t.extra))
+    )
+    known = {
+        "odczytaj_korzen": ["Pregnancies <= 1.5"],
+        "policz_podzial": ["0.4451", "0.0791", "0.4772", "0.1596"],
+        "porownaj_glebokosci": ["2 4 2 0.8514", "4 16 4 0.8844", "6 54 6 0.8960", "None 579 19 0.8915"],
+        "najlepsza_alfa": ["0.000354", "124 liście", "0.9088"],
+        "przewaga_przycinania": ["0.8904"],
+        "ocen_liczbe_drzew": ["50 0.9315", "100 0.9333", "200 0.9326"],
+        "ocen_max_features": ["1 0.9326", "sqrt 0.9333", "None 0.9274"],
+        "ranking_gini": ["szum_ciagly 0.0307", "szum_binarny 0.0047"],
+        "wytrenuj_pien": ["0.776"],
+        "porownaj_waznosci": ["permutacyjną -0.0007 i 0.0000"],
+        "miejsca_szumu": ["miejsce 9, a binarny 10"],
+    }
+    assert {step: [figure for figure in known[step] if figure in shown[step]] for step in known} == known
+    boosting = sorted(re.findall(r"(0\.\d+) (50|200) (0\.\d+)", shown["ocen_boosting"]))
+    assert [float(score) for *_, score in boosting] == pytest.approx(
+        [0.93, 0.897, 0.952, 0.945, 0.95, 0.948], abs=0.005
+    )
+
+
+@pytest.mark.slow
+@needs("chromium")
+def test_the_page_works_in_a_browser_on_a_phone(tmp_path):
+    playwright = pytest.importorskip("playwright.sync_api")
+    shown = parts(report(tmp_path, "--rozwiazania", rows=600))
+    assert list(shown) == [step.name for step in COURSE.steps]
+    assert [step for step, text in shown.items() if re.search("nie powiódł|gdy zadziała|^zaliczony$", text)] == []
+    with playwright.sync_playwright() as driver:
+        page = driver.chromium.launch(executable_path=shutil.which("chromium")).new_page(
+            viewport={"width": 360, "height": 700}
+        )
+        requested = []
+        page.on("request", lambda request: requested.append(request.url))
+        page.goto((tmp_path / "r.html").as_uri())
+        assert [url for url in requested if not url.startswith(("data:", "file:"))] == []
+        assert page.evaluate("[...document.images].filter(image => image.naturalWidth).length") == 12
+        tree = page.locator("figure.zoom").last
+        width = tree.locator("img").bounding_box()["width"]
+        tree.get_by_label("16×").check()
+        assert tree.locator("img").bounding_box()["width"] == pytest.approx(16 * width, rel=0.01)
+        assert page.evaluate("document.documentElement.scrollWidth") == 360

@@ -1,0 +1,108 @@
+"""`kata podpowiedz`, `kata sledz` and `kata dane`."""
+
+import hashlib
+import http.server
+import threading
+
+import pytest
+
+from kata.course import BadInput, Fault
+from kata.drzewa import download
+from tests.projekt.helpers import ROOT, STEPS, Background, definition, make_work, run_kata
+
+
+def test_a_hint_is_for_the_first_step_that_fails(tmp_path):
+    work = make_work(tmp_path, ["zadanie1"], zadanie1=definition("odczytaj_korzen", "return 1"))
+    assert STEPS["odczytaj_korzen"].hints[0] in " ".join(
+        run_kata("podpowiedz", "zadanie1", f"--zadania={work}").stdout.split()
+    )
+    named = " ".join(run_kata("podpowiedz", "zadanie3", "wykres_alfy", "--poziom", "3").stdout.split())
+    assert [hint in named for hint in STEPS["wykres_alfy"].hints] == [False, False, True]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "says"),
+    [
+        (["podpowiedz", "[red]x"], "'[red]x'. Są: zadanie1, zadanie2"),
+        (["podpowiedz", "zadanie1", "x"], "Są: gini, wytrenuj_pien"),
+        (["podpowiedz", "zadanie1", "--poziom=4"], "od 1 do 3"),
+        (["podpowiedz"], "Brakuje argumentu"),
+        (["pokaz", "zadanie8"], "Są: zadanie1"),
+        (["pokaz", "--do=zadania/zadanie1.py"], "Podaj plik .html"),
+        (["pokaz", "--dane=nie_ma.csv"], "Nie ma pliku"),
+        (["sledz", "--zadania=nie_ma"], "Nie ma katalogu"),
+        (["ocen", "--x"], "Nie ma opcji"),
+    ],
+)
+def test_a_wrong_call_is_explained_in_polish(arguments, says):
+    done = run_kata(*arguments)
+    assert done.returncode == 2 and says in done.stdout
+
+
+def test_the_help_is_polish():
+    text = run_kata("--help").stdout + run_kata("ocen", "--help").stdout
+    assert "Użycie: kata ocen" in text and not {"Usage:", "Options:", "Commands:", "Show", "[required]"} & set(
+        text.split()
+    )
+
+
+def test_watching_follows_every_kind_of_save(tmp_path):
+    work = make_work(tmp_path / "zadania")
+    module, solved = work / "zadanie1.py", (ROOT / "rozwiazania" / "zadanie1.py").read_text("utf-8")
+    with Background("sledz", f"--zadania={work}") as watcher:
+        watcher.wait_for("Razem: 0 punktów")
+        module.write_text("def [bold](:", "utf-8")
+        assert "def [bold](:" in watcher.wait_for("Błąd składni")
+        started = tmp_path / "started"
+        module.write_text(solved + definition("gini", f"open({str(started)!r}, 'w')\nwhile True: pass"), "utf-8")
+        watcher.wait_until(started.exists)
+        (work / "zadanie1.py.tmp").write_text(solved, "utf-8")
+        (work / "zadanie1.py.tmp").replace(module)  # by renaming, in the middle of a run
+        assert "limit czasu" not in watcher.wait_for("Razem: 14 punktów")
+        (work / "dodatek1.py").write_bytes((ROOT / "rozwiazania" / "dodatek1.py").read_bytes())
+        watcher.wait_for("Dodatki: 12 punktów")
+        module.write_text(solved + definition("gini", "return 0"), "utf-8")  # dodatek1 imports it
+        watcher.wait_for("Dodatki: 2 punkty")
+
+
+@pytest.fixture
+def server(monkeypatch):
+    """Serves `server.body` on loopback, in place of the real address, as if it had `server.length` bytes."""
+
+    class Handler(http.server.BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(200)
+            self.send_header("Content-Length", str(self.server.length))
+            self.end_headers()
+            self.wfile.write(self.server.body)
+
+    with http.server.HTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.body, server.length = b"tabela", 6
+        monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+        monkeypatch.setattr(download, "URL", f"http://127.0.0.1:{server.server_port}/diabetes.csv")
+        monkeypatch.setattr(download, "SHA256", hashlib.sha256(server.body).hexdigest())
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        yield server
+        server.shutdown()
+
+
+def test_the_download_is_checked_and_never_overwrites_an_edited_file(server, tmp_path):
+    download.download_original(tmp_path / "t.csv")
+    assert (tmp_path / "t.csv").read_bytes() == b"tabela"
+    (tmp_path / "t.csv").write_bytes(b"moje")
+    with pytest.raises(BadInput, match="różni się"):
+        download.download_original(tmp_path / "t.csv")
+    assert (tmp_path / "t.csv").read_bytes() == b"moje"
+
+
+@pytest.mark.parametrize(
+    ("body", "says"), [(b"tablet", "sumę kontrolną"), (b"tab", "połączenie"), (None, "połączenie")]
+)
+def test_a_failed_download_leaves_no_file(server, tmp_path, body, says):
+    server.body = body
+    if body is None:
+        server.shutdown()
+        server.server_close()
+    with pytest.raises(Fault, match=says):
+        download.download_original(tmp_path / "t.csv")
+    assert list(tmp_path.iterdir()) == []
