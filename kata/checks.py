@@ -74,6 +74,8 @@ def _fingerprint(value: Any) -> str:
     if isinstance(value, pd.DataFrame | pd.Series):  # a pickle would also show pandas' caches
         names = (value.index.names, value.columns.tolist() if value.ndim == 2 else value.name)
         return repr((type(value), names, value.index.tolist(), np.asarray(value.dtypes), value.to_numpy().tolist()))
+    if isinstance(value, pd.Index):  # a Series built on it shares it, and may give it a name
+        return repr((type(value), value.tolist()))
     return "" if isinstance(value, np.random.Generator) else joblib.hash(value)
 
 

@@ -58,8 +58,9 @@ def policz_podzial(X: pd.DataFrame, y: pd.Series, cecha: str, prog: float) -> di
         "gini_prawego"   nieczystość prawej strony,
         "zysk"           nieczystość korzenia minus nieczystości stron, każda ważona swoim udziałem w liczbie wierszy.
 
-    Próg jest dowolny (nie zaokrąglaj go), więc strona może być pusta; ma wtedy nieczystość 0.0. Skorzystaj ze swojej
-    funkcji `gini`. Dla cechy i progu z korzenia pnia trzy nieczystości są równe tym z `pien.tree_.impurity`.
+    Próg jest dowolny (nie zaokrąglaj go), więc strona może być pusta; ma wtedy nieczystość 0.0. Klas może być dowolnie
+    wiele, więc skorzystaj ze swojej funkcji `gini`. Dla cechy i progu z korzenia pnia trzy nieczystości są równe tym
+    z `pien.tree_.impurity`.
 
     Przykład: dla cechy o wartościach 1, 2, 3, 4, etykiet 0, 0, 0, 1 i progu 2 wychodzi kolejno 0.375, 0.0, 0.5, 0.125.
     """

@@ -21,8 +21,8 @@ from sklearn.model_selection import BaseCrossValidator
 def narysuj_drzewo(X: pd.DataFrame, y: pd.Series, max_depth: int | None) -> Figure:
     """Wytrenuj na `X` i `y` drzewo o głębokości do `max_depth` (None: bez ograniczenia) i narysuj je w całości.
 
-    Użyj `plot_tree`; w węzłach mają być nazwy cech. Każde wywołanie tworzy i zwraca nową figurę o wymiarach
-    co najmniej 18 × 9 cali (szerokość × wysokość).
+    Użyj `plot_tree`; w węzłach mają być nazwy cech. Każde wywołanie tworzy i zwraca nową figurę (na przykład
+    z `plt.subplots`) o wymiarach co najmniej 18 × 9 cali (szerokość × wysokość).
 
     Przykład: narysuj_drzewo(X, y, 2).savefig("drzewo.png") zapisuje rysunek najwyżej siedmiu węzłów.
     """

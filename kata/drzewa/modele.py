@@ -27,8 +27,8 @@ class NierowneFoldy(StratifiedKFold):
         fold_of_part = np.repeat(np.arange(self.n_splits), np.arange(1, self.n_splits + 1))
         parts = StratifiedKFold(len(fold_of_part), shuffle=True, random_state=self.random_state).split(X, y)
         fold = np.empty(len(y), dtype=int)
-        for number, (_, rows) in zip(fold_of_part, parts, strict=True):
-            fold[rows] = number
+        for owner, (_, rows) in zip(fold_of_part, parts, strict=True):
+            fold[rows] = owner
         for number in range(self.n_splits):
             yield np.flatnonzero(fold != number), np.flatnonzero(fold == number)
 
@@ -58,6 +58,8 @@ class Walidacja:
     @property
     def tropy(self) -> dict[str, Callable[[], np.ndarray]]:
         _, X, y, _ = self._problem
+        folds = self._cv.get_n_splits()
+        rebuilt = StratifiedKFold(folds, shuffle=True, random_state=42)
         own = "To wynik na własnych foldach ({}). Przekaż dalej otrzymany argument cv."
         return {
             "To dokładność na wierszach, na których model się uczył, a nie z walidacji krzyżowej.": lambda: np.array(
@@ -68,7 +70,8 @@ class Walidacja:
             ),
             own.format("cv=5 albo brak cv"): lambda: self._scores(5).mean(axis=1),
             own.format("foldy kursu"): lambda: self._scores(foldy()).mean(axis=1),
-            own.format("cv=3"): lambda: self._scores(3).mean(axis=1),
+            own.format("cv jako liczba"): lambda: self._scores(folds).mean(axis=1),
+            own.format("nowy StratifiedKFold"): lambda: self._scores(rebuilt).mean(axis=1),
             "To wynik najlepszego foldu, a nie średnia.": lambda: self.wyniki.max(axis=1),
             "To wynik ostatniego foldu, a nie średnia.": lambda: self.wyniki[:, -1],
             "To mediana, a nie średnia.": lambda: np.median(self.wyniki, axis=1),
@@ -76,7 +79,12 @@ class Walidacja:
 
     def sprawdz_srednie(self, tabela: Wynik) -> None:
         rule = f"Średnia dokładność modelu {type(self._problem[0]).__name__} na foldach z argumentu cv."
-        tabela.kolumna("srednia_cv").rowna_sie(list(self.srednie), rule, self.tropy)
+        column = tabela.kolumna("srednia_cv")
+        clues = {
+            "Każdy wiersz ma ten sam wynik. Czy ustawienie trafia do modelu?": column.wartosc[:1] * len(self.srednie),
+            "To napisy, a nie liczby. Zaokrąglaj funkcją round.": [f"{mean:.4f}" for mean in self.srednie],
+        }
+        column.rowna_sie(list(self.srednie), rule, {**self.tropy, **clues})
 
     def sprawdz_odchylenia(self, tabela: Wynik) -> None:
         column, deviations = tabela.kolumna("odchylenie_cv"), self.wyniki.std(axis=1)
@@ -134,13 +142,23 @@ def podglad(klasa: type, metoda: str, przed: Callable[..., None]) -> Iterator[No
         yield
 
 
-def trenuje_tylko(funkcja: Funkcja, argumenty: tuple, *wzorce: BaseEstimator, dowolne: Collection[str] = ()) -> None:
-    """Looks at each model that the call fits, since a wrong seed or setting need not change a score."""
+def trenuje_tylko(
+    funkcja: Funkcja, argumenty: tuple, *wzorce: BaseEstimator, dowolne: Collection[str] = (), **wartosci: Sequence
+) -> None:
+    """Looks at each model that the call fits, since a wrong seed or setting need not change a score.
+
+    Each further keyword is a setting that varies, with the values that must all reach a model.
+    """
     fitted: list[dict] = []
     with podglad(type(wzorce[0]), "fit", lambda model, _: fitted.append(model.get_params())):
         result = funkcja.od_nowa(*argumenty)
     for settings in fitted:
-        sprawdz_ustawienia(result, settings, *wzorce, dowolne=dowolne)
+        sprawdz_ustawienia(result, settings, *wzorce, dowolne=[*dowolne, *wartosci])
+    for name, wanted in wartosci.items():
+        used = list(dict.fromkeys(settings[name] for settings in fitted))
+        if used and not set(wanted) <= set(used):  # other processes fit unseen
+            clue = "Przekaż modelowi wartość z argumentu: bez zaokrąglania i bez zastępowania jej inną."
+            result.czesc(f"{name} trenowanych modeli", used).odrzuc(show(list(wanted), 12), clue, 12)
 
 
 def nie_uzywa(funkcja: Funkcja, argumenty: tuple, *zakazane: str) -> None:

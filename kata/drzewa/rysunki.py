@@ -68,11 +68,15 @@ def sprawdz_drzewo(wynik: Wynik, drzewo: DecisionTreeClassifier, nazwy: Sequence
     """The drawing's conditions, from the root and left to right, must be this tree's."""
     splits = drzewo.tree_.feature >= 0
     features, thresholds = [nazwy[column] for column in drzewo.tree_.feature[splits]], drzewo.tree_.threshold[splits]
-    texts = max(("\n".join(text.get_text() for text in axes.texts) for axes in figura(wynik).axes), key=len)
+    boxes = ([text.get_text() for text in axes.texts if _is_node(text)] for axes in figura(wynik).axes)
+    texts = max(map("\n".join, boxes), key=len)
     drawn = re.findall(r"^(.+) <= (-?[\d.e+-]+)$", texts, re.MULTILINE)
     seen = wynik.czesc("warunki na rysunku", [" <= ".join(condition) for condition in drawn])
     clue = "max_depth w plot_tree tylko ucina rysunek. Głębokość ogranicz przy tworzeniu drzewa."
     seen.wymagaj("(...)" not in texts, "Całe drzewo, bez uciętych gałęzi.", clue)
+    seen.wymagaj("squared_error" not in texts, "Drzewo DecisionTreeClassifier.", "To drzewo regresyjne.")
+    clue = "Czy plot_tree rysuje na tej figurze, którą zwracasz? Wskaż mu osie parametrem ax."
+    seen.wymagaj(texts, "Figura z drzewem.", clue)
     unnamed = any(re.fullmatch(r"[xX]\[\d+]", name) for name, _ in drawn)
     seen.wymagaj(not unnamed, "Nazwy cech w węzłach.", "Brakuje parametru feature_names.")
     wanted = f"Rysunek drzewa wytrenowanego na całym X do tej głębokości. Liczba podziałów: {len(features)}"
@@ -84,6 +88,11 @@ def sprawdz_drzewo(wynik: Wynik, drzewo: DecisionTreeClassifier, nazwy: Sequence
         ),
         wanted + "".join(f", pierwszy to {name} <= {thresholds[0]:.6g}" for name in features[:1]) + ".",
     )
+
+
+def _is_node(text: Any) -> bool:
+    """An annotation in a box, unlike a caption."""
+    return hasattr(text, "xy") and text.get_bbox_patch() is not None
 
 
 def _points(axes: Any) -> np.ndarray:

@@ -81,8 +81,8 @@ def test_korzen_pnia_to_nazwa_cechy_i_prog(odczytaj_korzen):
 
 
 def test_drzewo_moze_byc_glebsze_i_nie_znac_nazw(odczytaj_korzen):
-    cecha, _ = odczytaj_korzen(drzewo_o_korzeniu(2, 3), ["c", "b", "a"]).elementy("cecha", "próg")
-    tropy = {"To najważniejsza cecha drzewa albo cecha z niższego węzła, a nie z korzenia.": "c"}
+    cecha, _ = odczytaj_korzen(drzewo_o_korzeniu(2, 3), ["b", "c", "a"]).elementy("cecha", "próg")
+    tropy = {"To najważniejsza cecha drzewa albo cecha z niższego węzła, a nie z korzenia.": "b"}
     cecha.rowna_sie("a", "Korzeń dzieli według kolumny numer 2.", tropy)
 
 
@@ -97,7 +97,8 @@ def test_podzial_opisuja_trzy_nieczystosci(policz_podzial):
     wynik.klucz("gini_korzenia").rowna_sie(20 / 49, "Wszystkie etykiety to dwa zera i pięć jedynek.")
     tropy = {"Strony są zamienione albo etykiety nie pasują do wierszy (indeks jest pomieszany).": 0}
     wynik.klucz("gini_lewego").rowna_sie(4 / 9, "Po lewej są etykiety 0, 0, 1.", tropy)
-    wynik.klucz("gini_prawego").rowna_sie(0, "Po prawej są same jedynki.")
+    tropy = {"Etykiety nie pasują do wierszy. X i y mają wspólny, pomieszany indeks.": 0.375}
+    wynik.klucz("gini_prawego").rowna_sie(0, "Po prawej są same jedynki.", tropy)
 
 
 def test_zysk_wazy_strony_ich_udzialem(policz_podzial):
@@ -112,10 +113,17 @@ def test_zysk_wazy_strony_ich_udzialem(policz_podzial):
 
 
 def test_wartosc_rowna_progowi_idzie_na_lewo(policz_podzial):
-    wynik = policz_podzial(*dane([0, 1, 0, 0, 0], b=[9, 9, 1, 1, 1], a=[1, 2, 3, 4, 5]), "a", 2)
-    wynik.klucz("gini_lewego").rowna_sie(0.5, "Po lewej są wiersze z a = 1 i a = 2.", {"Użyj <= zamiast <.": 0})
+    wynik = policz_podzial(*dane([0, 1, 0, 0, 0], b=[1, 1, 1, 9, 9], a=[1, 2, 3, 4, 5]), "a", 2)
+    tropy = {"Użyj <= zamiast <.": 0, "Dzielisz według pierwszej kolumny, a nie według argumentu cecha.": 4 / 9}
+    wynik.klucz("gini_lewego").rowna_sie(0.5, "Po lewej są wiersze z a = 1 i a = 2.", tropy)
     tropy = {"Wiersz równy progowi trafił także na prawo. Użyj > zamiast >=.": 0.375}
     wynik.klucz("gini_prawego").rowna_sie(0, "Po prawej są same zera.", tropy)
+
+
+def test_podzial_moze_dotyczyc_wielu_klas(policz_podzial):
+    wynik = policz_podzial(*dane([0, 1, 2, 2, 3, 3], a=[1, 2, 3, 4, 5, 6]), "a", 3.5)
+    for klucz, wartosc in {"gini_korzenia": 13 / 18, "gini_lewego": 2 / 3, "gini_prawego": 4 / 9}.items():
+        wynik.klucz(klucz).rowna_sie(wartosc, "Po lewej są klasy 0, 1, 2, a po prawej 2, 3, 3. Każda liczy się osobno.")
 
 
 def test_prog_podzialu_nie_jest_zaokraglany(policz_podzial):

@@ -6,6 +6,8 @@ from kata.drzewa.przyklady import dane, tabela
 from kata.drzewa.rysunki import figura, sprawdz_drzewo
 
 DRZEWO = DecisionTreeClassifier(random_state=42)
+NA_PRZEMIAN = dane([0, 1] * 4, a=range(8))  # każdy podział odcina jeden wiersz
+DWA_WIERSZE = dane([0, 1], a=[1, 2])
 
 
 @pytest.fixture(scope="module")
@@ -32,36 +34,36 @@ def test_rysowane_drzewo_ma_ziarno_42(narysuj_drzewo, X, y):
     trenuje_tylko(narysuj_drzewo, (X, y, 2), DRZEWO, dowolne=["max_depth"])
 
 
-def test_figura_ma_co_najmniej_18_na_9_cali(narysuj_drzewo, X, y):
-    wynik = narysuj_drzewo(X, y, 2)
-    rozmiar = figura(wynik).get_size_inches()
-    wynik.czesc("rozmiar w calach", list(rozmiar)).wymagaj(all(rozmiar >= (18, 9)), "Co najmniej 18 × 9 (figsize).")
-
-
 def test_rysunek_pokazuje_drzewo_tej_glebokosci_z_nazwami_cech(narysuj_drzewo, X, y):
     sprawdz_drzewo(narysuj_drzewo(X, y, 2), DecisionTreeClassifier(max_depth=2, random_state=42).fit(X, y), X.columns)
 
 
 def test_none_oznacza_brak_ograniczenia(narysuj_drzewo):
-    X, y = dane([0, 1] * 6, a=range(12))  # na przemian: każdy podział odcina jeden wiersz
+    X, y = NA_PRZEMIAN
+    trenuje_tylko(narysuj_drzewo, (X, y, None), DRZEWO, max_depth=[None])
     sprawdz_drzewo(narysuj_drzewo(X, y, None), DecisionTreeClassifier(random_state=42).fit(X, y), X.columns)
 
 
 def test_kazde_wywolanie_tworzy_nowa_figure(narysuj_drzewo):
-    pierwszy, drugi = (narysuj_drzewo.od_nowa(*dane([0, 1], a=[1, 2]), 1) for _ in range(2))
+    pierwszy, drugi = (narysuj_drzewo.od_nowa(*DWA_WIERSZE, 1) for _ in range(2))
     drugi.wymagaj(
         figura(drugi) is not figura(pierwszy), "Nowa figura.", "Rysujesz na figurze z poprzedniego wywołania."
     )
 
 
-def test_porownywane_drzewa_maja_ziarno_42(porownaj_glebokosci, X, y, cv, glebokosci):
-    trenuje_tylko(porownaj_glebokosci, (X, y, cv, glebokosci), DRZEWO, dowolne=["max_depth"])
+def test_figura_ma_co_najmniej_18_na_9_cali(narysuj_drzewo, X, y):
+    for wynik in narysuj_drzewo(X, y, 2), narysuj_drzewo(*NA_PRZEMIAN, None), narysuj_drzewo(*DWA_WIERSZE, 1):
+        rozmiar = figura(wynik).get_size_inches()
+        wynik.czesc("rozmiar w calach", list(rozmiar)).wymagaj(all(rozmiar >= (18, 9)), "Co najmniej 18 × 9 (figsize).")
+
+
+def test_porownywane_drzewa_maja_ziarno_42_i_podane_glebokosci(porownaj_glebokosci, X, y, cv, glebokosci):
+    trenuje_tylko(porownaj_glebokosci, (X, y, cv, glebokosci), DRZEWO, max_depth=glebokosci)
 
 
 def test_wiersze_sa_w_podanej_kolejnosci(porownaj_glebokosci, X, y, cv, glebokosci):
-    tropy = {"To wartości domyślne. Użyj argumentu glebokosci.": [2, 4, 6, None]}
     wynik = porownaj_glebokosci(X, y, cv, glebokosci)
-    wynik.ustawienia("max_depth").rowna_sie(glebokosci, "Jeden wiersz na wartość, w podanej kolejności.", tropy)
+    wynik.ustawienia("max_depth").rowna_sie(glebokosci, "Jeden wiersz na wartość, w podanej kolejności.")
 
 
 def test_liscie_i_glebokosc_opisuja_drzewo_z_calego_X(porownaj_glebokosci, X, y, cv, glebokosci, wzorzec):
@@ -82,15 +84,22 @@ def test_odchylenie_pochodzi_z_podanych_foldow(porownaj_glebokosci, X, y, cv, gl
 
 
 def test_wygrywa_najplytsze_z_prawie_najlepszych_drzew(glebokosc_nasycenia):
-    tropy = {"To głębokość najlepszego drzewa. Uwzględnij tolerancję.": 6, "Najlepszy nie jest ostatni wiersz.": 2}
-    wynik = glebokosc_nasycenia(wyniki([2, 4, 6, 9], [0.8, 0.8951, 0.9, 0.8]))
+    tropy = {
+        "To głębokość najlepszego drzewa. Uwzględnij tolerancję.": 6,
+        "To największa z wystarczających głębokości, a potrzebna jest najmniejsza.": 9,
+        "Ten wiersz ma za niski wynik. Czy porównujesz z najwyższą średnią w tabeli?": 2,
+    }
+    wynik = glebokosc_nasycenia(wyniki([2, 4, 6, 9, 11], [0.8, 0.897, 0.9, 0.898, 0.8]))
     wynik.rowna_sie(4, "Wystarczy wynik 0.9 - 0.005 = 0.895.", tropy)
 
 
 def test_kolejnosc_wierszy_nie_ma_znaczenia(glebokosc_nasycenia):
-    wynik = glebokosc_nasycenia(wyniki([12, 2, 5, 3, 7, 1], [0.9, 0.8948, 0.897, 0.85, 0.899, 0.8947]))
-    tropy = {"To pierwszy pasujący wiersz, a tabela nie jest posortowana.": 12}
-    wynik.rowna_sie(5, "Wynik co najmniej 0.895 mają głębokości 12, 5 i 7.", tropy)
+    wynik = glebokosc_nasycenia(wyniki([12, 2, 5, 7, 9, 1], [0.9, 0.8948, 0.898, 0.85, 0.896, 0.8947]))
+    tropy = {
+        "To pierwszy pasujący wiersz, a tabela nie jest posortowana.": 12,
+        "Ten wiersz wystarcza, ale nie ma najmniejszej głębokości. Przejrzyj wszystkie.": 9,
+    }
+    wynik.rowna_sie(5, "Wynik co najmniej 0.895 mają głębokości 12, 5 i 9.", tropy)
 
 
 def test_liczy_sie_rzeczywista_glebokosc(glebokosc_nasycenia):

@@ -18,7 +18,7 @@ def wyniki(ccp_alpha, srednia_cv, liczba_lisci):
 
 @pytest.fixture(scope="module")
 def alfy():
-    return np.array([0.0123456789, 0.0000123457, 0.0456789123])
+    return np.array([0.0123456789, 0.0, 0.0456789123])
 
 
 @pytest.fixture(scope="module")
@@ -31,8 +31,8 @@ def krzywa():
     return wyniki([0.01, 0.00012345, 0.1, 0.001], [0.9123, 0.8567, 0.7012, 0.8834], [12, 90, 2, 40])
 
 
-def test_oceniane_drzewa_maja_ziarno_42(ocen_alfy, X, y, cv, alfy):
-    trenuje_tylko(ocen_alfy, (X, y, cv, alfy), DRZEWO, dowolne=["ccp_alpha"])
+def test_oceniane_drzewa_maja_ziarno_42_i_podane_alfy(ocen_alfy, X, y, cv, alfy):
+    trenuje_tylko(ocen_alfy, (X, y, cv, alfy), DRZEWO, ccp_alpha=alfy)
 
 
 def test_wiersze_sa_w_podanej_kolejnosci(ocen_alfy, X, y, cv, alfy):
@@ -79,7 +79,8 @@ def test_przy_remisie_wygrywa_wieksza_alfa(najlepsza_alfa, remisujace):
 
 def test_prawie_remis_nie_jest_remisem(najlepsza_alfa):
     wynik = najlepsza_alfa(wyniki([0.01, 0.02], [0.875 + 2**-15, 0.875], [9, 6]))
-    wynik.rowna_sie(0.01, "Ta alfa ma odrobinę wyższą średnią.", {"Porównuj średnie bez zaokrąglania.": 0.02}, EXACTLY)
+    tropy = {"Porównuj średnie bez zaokrąglania i bez tolerancji.": 0.02}
+    wynik.rowna_sie(0.01, "Ta alfa ma odrobinę wyższą średnią.", tropy, EXACTLY)
 
 
 def test_wybrana_alfa_maksymalizuje_wynik_walidacji(najlepsza_alfa, alfy, wzorzec):
@@ -119,8 +120,13 @@ def test_przewaga_to_roznica_srednich_z_podanych_foldow(przewaga_przycinania, X,
     sprawdz_roznice(wynik, przyciete, ograniczone, "Średnia drzewa przyciętego minus średnia ograniczonego.", tropy)
 
 
-@pytest.mark.parametrize("alfa", [0.0001, 0.4])
-def test_przewaga_moze_miec_kazdy_znak(przewaga_przycinania, paski, cv, alfa):
-    przyciete, ograniczone = Walidacja(DRZEWO, *paski, cv, [{"ccp_alpha": alfa}]), Walidacja(OGRANICZONE, *paski, cv)
-    zasada = "Te dane wymagają głębokiego drzewa: mała alfa wygrywa, a duża zostawia sam korzeń i przegrywa."
-    sprawdz_roznice(przewaga_przycinania(*paski, cv, alfa), przyciete, ograniczone, zasada)
+def test_przewaga_moze_byc_dodatnia(przewaga_przycinania, paski, cv):
+    przyciete, ograniczone = Walidacja(DRZEWO, *paski, cv, [{"ccp_alpha": 0.0001}]), Walidacja(OGRANICZONE, *paski, cv)
+    zasada = "Te dane wymagają głębokiego drzewa, więc mała alfa wygrywa."
+    sprawdz_roznice(przewaga_przycinania(*paski, cv, 0.0001), przyciete, ograniczone, zasada)
+
+
+def test_przewaga_moze_byc_ujemna(przewaga_przycinania, paski, cv):
+    y = paski[1]
+    wynik = przewaga_przycinania(y.to_frame("klasa"), y, cv, 0.6)
+    wynik.rowna_sie(-0.5, "Tak duża alfa zostawia sam korzeń (0.5), a drzewo ograniczone jest tu bezbłędne (1.0).")

@@ -55,17 +55,18 @@ def test_czas_mierzy_walidacje_jednego_wiersza(ocen_liczbe_drzew, paski, cv):
 
     def spowolnij_pierwszy_las(las, X):
         with po_kolei:
-            if las.n_estimators == 1 and len(X) < len(paski[0]) and len(przerwy) < cv.n_splits:
+            if las.n_estimators == 2 and len(X) < len(paski[0]):
                 przerwy.append(0.05)
                 time.sleep(0.05)
 
     with podglad(RandomForestClassifier, "fit", spowolnij_pierwszy_las):
-        wynik = ocen_liczbe_drzew.od_nowa(*paski, cv, [1, 2, 3])
-    czasy, luz = wynik.kolumna("czas_s"), 0.02
-    czasy.wymagaj(all(is_number(czas) and czas >= 0 for czas in czasy.wartosc), "Nieujemne liczby: koniec minus start.")
+        wynik = ocen_liczbe_drzew.od_nowa(*paski, cv, [2, 1, 3])
+    czasy, opoznienie, luz = wynik.kolumna("czas_s"), sum(przerwy[: cv.n_splits]), 0.02
+    nieujemne = all(is_number(czas) and czas >= 0 for czas in czasy.wartosc)
+    czasy.wymagaj(nieujemne, "Nieujemne liczby sekund: koniec minus start.")
     czasy.wymagaj(
-        czasy.wartosc[0] >= sum(przerwy) - luz,
-        f"W pierwszym wierszu co najmniej {sum(przerwy):.2f} s, bo o tyle test spowolnił trenowanie tego lasu.",
+        czasy.wartosc[0] >= opoznienie - luz,
+        f"W pierwszym wierszu co najmniej {opoznienie:.2f} s, bo o tyle test spowolnił trenowanie tego lasu.",
         "Pomiar ma objąć wszystkie foldy tego wiersza i używać zegara (time.perf_counter), a nie czasu procesora.",
     )
     czasy.wymagaj(
@@ -91,14 +92,21 @@ def test_obie_osie_sa_podpisane(wykres_liczby_drzew, krzywa):
 
 
 def test_wygrywa_najmniejszy_z_prawie_najlepszych_lasow(punkt_nasycenia):
-    tropy = {"To najlepszy las. Uwzględnij tolerancję.": 50, "Najlepszy nie jest ostatni wiersz.": 5}
-    wynik = punkt_nasycenia(wyniki([5, 20, 50, 90], [0.8, 0.8951, 0.9, 0.8]))
+    tropy = {
+        "To najlepszy las. Uwzględnij tolerancję.": 50,
+        "To największy z wystarczających lasów, a potrzebny jest najmniejszy.": 70,
+        "Ten wiersz ma za niski wynik. Czy porównujesz z najwyższą średnią w tabeli?": 5,
+    }
+    wynik = punkt_nasycenia(wyniki([5, 20, 50, 70, 90], [0.8, 0.897, 0.9, 0.898, 0.8]))
     wynik.rowna_sie(20, "Wystarczy wynik 0.9 - 0.005 = 0.895.", tropy)
 
 
 def test_kolejnosc_wierszy_nie_ma_znaczenia(punkt_nasycenia):
-    wynik = punkt_nasycenia(wyniki([120, 8, 30, 15, 70, 6], [0.9, 0.8948, 0.897, 0.85, 0.899, 0.8947]))
-    tropy = {"To pierwszy pasujący wiersz, a tabela nie jest posortowana.": 120}
+    wynik = punkt_nasycenia(wyniki([120, 8, 30, 45, 70, 6], [0.9, 0.8948, 0.898, 0.85, 0.896, 0.8947]))
+    tropy = {
+        "To pierwszy pasujący wiersz, a tabela nie jest posortowana.": 120,
+        "Ten las wystarcza, ale nie jest najmniejszy. Przejrzyj wszystkie wiersze.": 70,
+    }
     wynik.rowna_sie(30, "Wynik co najmniej 0.895 mają lasy o 120, 30 i 70 drzewach.", tropy)
 
 

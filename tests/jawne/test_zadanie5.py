@@ -1,8 +1,9 @@
+import numpy as np
 import pandas as pd
 import pytest
 from sklearn.ensemble import RandomForestClassifier
 
-from kata.drzewa.modele import Walidacja, trenuje_tylko
+from kata.drzewa.modele import NierowneFoldy, Walidacja, trenuje_tylko
 from kata.drzewa.przyklady import las_o_korzeniach, tabela
 
 
@@ -17,7 +18,7 @@ def warianty():
 
 @pytest.fixture(scope="module")
 def las():
-    return RandomForestClassifier(n_estimators=3, random_state=42)
+    return RandomForestClassifier(n_estimators=2, random_state=42)
 
 
 @pytest.fixture(scope="module")
@@ -43,8 +44,21 @@ def test_odchylenie_pochodzi_z_podanych_foldow(ocen_max_features, X, y, cv, wari
     wzorzec.sprawdz_odchylenia(ocen_max_features(X, y, cv, warianty, las.n_estimators))
 
 
+def test_wariant_trafia_do_lasu_przy_kazdej_liczbie_cech(ocen_max_features, paski):
+    y, warianty = paski[1], ["log2", "sqrt", None]  # przy 30 cechach to 4, 5 i 30
+    X = pd.DataFrame(np.random.default_rng(0).normal(size=(len(y), 30)), y.index).add_prefix("cecha_")
+    las, cv = RandomForestClassifier(n_estimators=1, random_state=42), NierowneFoldy(2, shuffle=True, random_state=0)
+    wzorzec = Walidacja(las, X, y, cv, [{"max_features": wariant} for wariant in warianty])
+    kolumna = ocen_max_features(X, y, cv, warianty, 1).kolumna("srednia_cv")
+    kolumna.rowna_sie(list(wzorzec.srednie), "Wariant trafia do lasu bez zmian, bo cech nie musi być osiem.")
+
+
 def test_od_najlepszego_wariantu_odejmujemy_wiersz_none(przewaga_nad_baggingiem):
-    tropy = {"Odejmujesz najsłabszy wynik, a nie wynik wiersza z None.": 0.0811, "Liczy się najlepszy wariant.": 0.0211}
+    tropy = {
+        "Odejmujesz najsłabszy wynik, a nie wynik wiersza z None.": 0.0811,
+        'Liczy się najlepszy wariant, a nie zawsze "sqrt".': 0.0211,
+        "Liczy się najlepszy wariant, a nie średnia z wariantów.": 0.00153,
+    }
     wynik = przewaga_nad_baggingiem(wyniki([1, "sqrt", 4, None], [0.8512, 0.9211, 0.9323, 0.9]))
     wynik.rowna_sie(0.0323, "Bo 0.9323 - 0.9.", tropy)
 
@@ -55,6 +69,11 @@ def test_od_najlepszego_wariantu_odejmujemy_wiersz_none(przewaga_nad_baggingiem)
 def test_wiersz_none_moze_stac_gdziekolwiek(przewaga_nad_baggingiem, max_features, srednie):
     wynik = przewaga_nad_baggingiem(wyniki(max_features, srednie))
     wynik.rowna_sie(0.125, "Bo 0.875 - 0.75. Wiersz z None znajdziesz metodą .isna(), gdziekolwiek stoi.")
+
+
+def test_remis_z_wierszem_none_daje_zero(przewaga_nad_baggingiem):
+    tropy = {"Pomiń tylko wiersz z None, a nie każdy wiersz o takim samym wyniku.": -0.375}
+    przewaga_nad_baggingiem(wyniki([1, 8, None], [0.5, 0.875, 0.875])).rowna_sie(0, "Bo 0.875 - 0.875.", tropy)
 
 
 def test_przewaga_moze_byc_ujemna(przewaga_nad_baggingiem):
@@ -77,4 +96,5 @@ def test_wynik_to_udzial_drzew_z_cecha_w_korzeniu(cechy_w_korzeniach):
 def test_cecha_spoza_korzeni_dostaje_zero(cechy_w_korzeniach):
     udzialy = cechy_w_korzeniach(las_o_korzeniach([1, 1], liczba_kolumn=3), pd.Index(["a", "b", "c"])).wedlug_indeksu()
     tropy = {"Brakuje cech, których nie ma w żadnym korzeniu.": {"b": 1}}
+    udzialy.wymagaj(pd.notna(list(udzialy.wartosc.values())).all(), "Same liczby.", "Zastąp NaN zerem (fillna).")
     udzialy.rowna_sie({"a": 0, "b": 1, "c": 0}, "Oba drzewa mają w korzeniu b, a pozostałe cechy dostają 0.", tropy)

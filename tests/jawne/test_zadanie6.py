@@ -60,7 +60,8 @@ def test_najlepszy_wiersz_jest_pierwszy(ocen_boosting, X, y, cv, siatka, wzorzec
 
 def test_przyrost_to_roznica_dla_kazdego_tempa(przyrost_z_iteracji):
     wynik = przyrost_z_iteracji(wyniki([0.05, 0.05, 0.2, 0.2], [30, 120, 30, 120], [0.8, 0.8765, 0.9, 0.9123]))
-    wynik.wedlug_indeksu().rowna_sie({0.05: 0.0765, 0.2: 0.0123}, "Wynik po 120 iteracjach minus wynik po 30.")
+    tropy = {"W indeksie są numery wierszy zamiast wartości learning_rate.": {0: 0.0765, 1: 0.0123}}
+    wynik.wedlug_indeksu().rowna_sie({0.05: 0.0765, 0.2: 0.0123}, "Wynik po 120 iteracjach minus wynik po 30.", tropy)
 
 
 def test_kolejnosc_wierszy_nie_ma_znaczenia(przyrost_z_iteracji):
@@ -70,8 +71,8 @@ def test_kolejnosc_wierszy_nie_ma_znaczenia(przyrost_z_iteracji):
 
 
 def test_licza_sie_skrajne_liczby_iteracji_a_przyrost_moze_byc_ujemny(przyrost_z_iteracji):
-    wynik = przyrost_z_iteracji(wyniki([0.3] * 4, [40, 9, 100, 20], [0.875, 0.75, 0.625, 0.5]))
-    tropy = {"To najlepszy wynik minus najsłabszy. Wiersze wybieraj według max_iter.": {0.3: 0.375}}
+    wynik = przyrost_z_iteracji(wyniki([0.3] * 4, [40, 9, 100, 20], [0.9375, 0.75, 0.625, 0.5]))
+    tropy = {"To najlepszy wynik minus najsłabszy. Wiersze wybieraj według max_iter.": {0.3: 0.4375}}
     wynik.wedlug_indeksu().rowna_sie({0.3: -0.125}, "Wynik po 100 iteracjach minus wynik po 9.", tropy)
 
 
@@ -79,9 +80,9 @@ def test_las_ma_ziarno_42_i_podana_liczbe_drzew(przewaga_nad_lasem, X, y, cv, la
     trenuje_tylko(przewaga_nad_lasem, (wyniki([0.1], [50], [0.9]), X, y, cv, las.n_estimators), las)
 
 
-@pytest.mark.parametrize("srednie", [[0.5, 0.9987, 0.75], [0.125, 0.0625, 0.2512]])
+@pytest.mark.parametrize("srednie", [[0.5, 0.9987, 0.75, 0.25], [0.125, 0.0625, 0.2512, 0.1875]])
 def test_od_najlepszego_wiersza_odejmujemy_wynik_lasu(przewaga_nad_lasem, X, y, cv, las, srednie):
     wzorzec = Walidacja(las, X, y, cv)
     tropy = {"To pierwszy wiersz, a tabela nie jest posortowana.": srednie[0] - wzorzec.srednie[0]}
-    wynik = przewaga_nad_lasem(wyniki([0.5, 0.1, 0.01], [50] * 3, srednie), X, y, cv, las.n_estimators)
-    sprawdz_roznice(wynik, max(srednie), wzorzec, "Najlepsza średnia z tabeli minus średnia lasu.", tropy)
+    wynik = przewaga_nad_lasem(wyniki([0.5, 0.1, 0.5, 0.1], [50, 50, 200, 200], srednie), X, y, cv, las.n_estimators)
+    sprawdz_roznice(wynik, max(srednie), wzorzec, "Najlepsza średnia z całej tabeli minus średnia lasu.", tropy)

@@ -36,6 +36,11 @@ def las():
 
 
 @pytest.fixture(scope="module")
+def powtorzenia():
+    return 3
+
+
+@pytest.fixture(scope="module")
 def X_plus(X, ziarno_szumu):
     los = np.random.default_rng(ziarno_szumu)
     return X.assign(szum_ciagly=los.uniform(size=len(X)), szum_binarny=los.binomial(1, 0.5, len(X)))
@@ -51,7 +56,8 @@ def test_kopia_ma_te_same_wiersze_i_dwie_nowe_kolumny(dodaj_szum, pacjenci, ziar
     wynik = dodaj_szum(pacjenci, np.random.default_rng(ziarno_szumu)).jako(pd.DataFrame)
     kolumny = wynik.czesc("kolumny (alfabetycznie)", sorted(wynik.wartosc.columns, key=str))
     kolumny.rowna_sie(sorted([*pacjenci.columns, *SZUM]), "Kolumny X i dwie kolumny szumu.")
-    wynik.czesc("indeks", list(wynik.wartosc.index)).rowna_sie(list(pacjenci.index), "Ten sam indeks co w X.")
+    tropy = {"Indeks został zresetowany albo posortowany.": list(range(len(pacjenci)))}
+    wynik.czesc("indeks", list(wynik.wartosc.index)).rowna_sie(list(pacjenci.index), "Ten sam indeks co w X.", tropy)
     for nazwa in pacjenci:
         wynik.kolumna(nazwa).rowna_sie(list(pacjenci[nazwa]), "Kolumny X się nie zmieniają.", tolerancja=EXACTLY)
 
@@ -65,6 +71,7 @@ def test_szum_pochodzi_z_podanego_generatora(dodaj_szum, pacjenci, ziarno_szumu)
                 pd.Series(liczby).reindex(pacjenci.index)
             ),
             "Cała kolumna ma jedną wartość. Podaj parametr size.": [liczby[0]] * n,
+            "Losujesz z własnego generatora. Użyj argumentu rng.": np.random.default_rng(42).standard_normal(n),
             "Szum binarny jest losowany przed ciągłym.": (odwrotnie.choice(2, n), odwrotnie.standard_normal(n))[1],
         }
         zasada = "Kolejne liczby z argumentu rng: najpierw rng.normal, potem rng.integers(0, 2)."
@@ -87,7 +94,14 @@ def test_kazda_nazwa_ma_swoja_waznosc(ranking_gini, X_plus, y, las):
 
 def test_ranking_zaczyna_sie_od_najwazniejszej_cechy(ranking_gini, X_plus, y, las):
     wynik = ranking_gini(X_plus, y, las.n_estimators)
-    wynik.wymagaj(wynik.wartosc.is_monotonic_decreasing, "Kolejność od największej ważności do najmniejszej.")
+    trop = "Sortujesz rosnąco. Dodaj ascending=False." * wynik.wartosc.is_monotonic_increasing
+    wynik.wymagaj(wynik.wartosc.is_monotonic_decreasing, "Kolejność od największej ważności do najmniejszej.", trop)
+
+
+def test_ranking_obejmuje_takze_cechy_bez_znaczenia(ranking_gini, paski):
+    stale = dict.fromkeys([*"abcdefghi", *SZUM], 0)
+    wynik = ranking_gini(paski[0].assign(**stale), paski[1], 1).wedlug_indeksu()
+    wynik.rowna_sie({"pozycja": 1, **stale}, "W rankingu jest każda kolumna X, także ta o ważności 0.")
 
 
 def test_szum_ciagly_wyprzedza_binarny_w_waznosci_giniego(ranking_gini, z_szumem):
@@ -109,25 +123,25 @@ def test_najpierw_podajemy_miejsce_ciaglego(miejsca_szumu):
     wynik.rowna_sie((4, 1), "Szum ciągły jest czwarty, a binarny pierwszy.", {"Miejsca są zamienione.": (1, 4)})
 
 
-def test_porownywany_las_ma_ziarno_42_i_podana_liczbe_drzew(porownaj_waznosci, zbiory, las):
-    trenuje_tylko(porownaj_waznosci, (*zbiory, las.n_estimators, 2), las)
+def test_porownywany_las_ma_ziarno_42_i_podana_liczbe_drzew(porownaj_waznosci, zbiory, las, powtorzenia):
+    trenuje_tylko(porownaj_waznosci, (*zbiory, las.n_estimators, powtorzenia), las)
 
 
-def test_pierwsza_miara_pochodzi_ze_zbioru_uczacego(porownaj_waznosci, zbiory, las):
+def test_pierwsza_miara_pochodzi_ze_zbioru_uczacego(porownaj_waznosci, zbiory, las, powtorzenia):
     X_ucz, y_ucz, X_test, y_test = zbiory
     tropy = {
         "Las uczy się na zbiorze testowym.": lambda: nazwane(X_ucz, clone(las).fit(X_test, y_test).feature_importances_)
     }
     waznosci = nazwane(X_ucz, clone(las).fit(X_ucz, y_ucz).feature_importances_)
-    kolumna = porownaj_waznosci(*zbiory, las.n_estimators, 2).wedlug_indeksu("gini")
+    kolumna = porownaj_waznosci(*zbiory, las.n_estimators, powtorzenia).wedlug_indeksu("gini")
     kolumna.rowna_sie(waznosci, "Pod nazwą cechy stoi jej ważność w lesie wytrenowanym na zbiorze uczącym.", tropy)
 
 
-def test_druga_miara_pochodzi_ze_zbioru_testowego(porownaj_waznosci, zbiory, las):
+def test_druga_miara_pochodzi_ze_zbioru_testowego(porownaj_waznosci, zbiory, las, powtorzenia):
     X_ucz, y_ucz, X_test, y_test = zbiory
     model = clone(las).fit(X_ucz.to_numpy(), y_ucz)
 
-    def spadki(X, y, n_repeats=2, pole="importances_mean"):
+    def spadki(X, y, n_repeats=powtorzenia, pole="importances_mean"):
         return nazwane(X, permutation_importance(model, X.to_numpy(), y, n_repeats=n_repeats, random_state=42)[pole])
 
     tropy = {
@@ -136,7 +150,7 @@ def test_druga_miara_pochodzi_ze_zbioru_testowego(porownaj_waznosci, zbiory, las
         "Przekaż dalej argument n_repeats.": lambda: spadki(X_test, y_test, 5),
         "Liczba powtórzeń jest wpisana na stałe. Użyj n_repeats.": lambda: spadki(X_test, y_test, 10),
     }
-    kolumna = porownaj_waznosci(*zbiory, las.n_estimators, 2).wedlug_indeksu("permutacyjna")
+    kolumna = porownaj_waznosci(*zbiory, las.n_estimators, powtorzenia).wedlug_indeksu("permutacyjna")
     kolumna.rowna_sie(spadki(X_test, y_test), "Średnia z permutation_importance na X_test, z random_state=42.", tropy)
 
 

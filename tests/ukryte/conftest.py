@@ -32,4 +32,5 @@ def y(tabela_z_ziarna):
 
 @pytest.fixture(scope="session")
 def cv(losuj):
-    return NierowneFoldy(3, shuffle=True, random_state=int(losuj("foldy").integers(1, 10**6)))
+    """Inna liczba foldów niż w testach jawnych."""
+    return NierowneFoldy(2, shuffle=True, random_state=int(losuj("foldy").integers(1, 10**6)))

@@ -8,7 +8,7 @@ from tests.jawne.test_zadanie2 import (
     test_figura_ma_co_najmniej_18_na_9_cali,
     test_liscie_i_glebokosc_opisuja_drzewo_z_calego_X,
     test_odchylenie_pochodzi_z_podanych_foldow,
-    test_porownywane_drzewa_maja_ziarno_42,
+    test_porownywane_drzewa_maja_ziarno_42_i_podane_glebokosci,
     test_srednia_pochodzi_z_podanych_foldow,
     test_wiersze_sa_w_podanej_kolejnosci,
     wyniki,
@@ -26,14 +26,11 @@ def test_rysunek_dowolnego_drzewa(narysuj_drzewo, X, y):
     sprawdz_drzewo(narysuj_drzewo(X, y, 3), DecisionTreeClassifier(max_depth=3, random_state=42).fit(X, y), X.columns)
 
 
-def test_none_to_brak_ograniczenia_takze_w_porownaniu(porownaj_glebokosci, paski, cv):
-    porownaj_glebokosci(*paski, cv, [None]).ustawienia("glebokosc").rowna_sie([23], "Te dane wymagają 23 poziomów.")
-
-
 @pytest.mark.parametrize("szukany", range(5))
 def test_nasycenie_w_dowolnej_tabeli(glebokosc_nasycenia, los, szukany):
     glebokosci, tolerancja = sorted(los.choice(np.arange(1, 40), 6, replace=False)), los.integers(1, 4) / 16
     granica = 0.9375 - tolerancja
-    srednie = [*(granica - los.uniform(0.001, 0.1, szukany)), granica, 0.9375, *los.uniform(0.7, 0.93, 4 - szukany)]
+    dalsze = los.permutation([0.9375, *los.uniform(0.7, 0.93, 4 - szukany)])
+    srednie = [*(granica - los.uniform(0.001, 0.1, szukany)), granica, *dalsze]
     tabela = pomieszaj(wyniki(glebokosci, srednie, max_depth=[*glebokosci[:-1], None]), los)
     glebokosc_nasycenia(tabela, tolerancja).rowna_sie(glebokosci[szukany], f"Wystarczy wynik równy {granica}.")

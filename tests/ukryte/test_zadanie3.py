@@ -7,7 +7,7 @@ from tests.jawne.test_zadanie3 import (
     test_liscie_opisuja_drzewo_z_calego_X,
     test_oba_drzewa_maja_ustawienia_z_opisu,
     test_obie_osie_sa_podpisane,
-    test_oceniane_drzewa_maja_ziarno_42,
+    test_oceniane_drzewa_maja_ziarno_42_i_podane_alfy,
     test_odchylenie_pochodzi_z_podanych_foldow,
     test_os_x_jest_logarytmiczna,
     test_przewaga_to_roznica_srednich_z_podanych_foldow,

@@ -32,6 +32,7 @@ def krzywa(losuj):
 def test_nasycenie_w_dowolnej_tabeli(punkt_nasycenia, los, szukany):
     liczby, tolerancja = sorted(los.choice(np.arange(1, 500), 6, replace=False)), los.integers(1, 4) / 16
     granica = 0.9375 - tolerancja
-    srednie = [*(granica - los.uniform(0.001, 0.1, szukany)), granica, 0.9375, *los.uniform(0.7, 0.93, 4 - szukany)]
+    dalsze = los.permutation([0.9375, *los.uniform(0.7, 0.93, 4 - szukany)])
+    srednie = [*(granica - los.uniform(0.001, 0.1, szukany)), granica, *dalsze]
     wynik = punkt_nasycenia(pomieszaj(wyniki(liczby, srednie), los), tolerancja)
     wynik.rowna_sie(liczby[szukany], f"Wystarczy wynik równy {granica}.")

@@ -33,6 +33,11 @@ def las(losuj):
     return RandomForestClassifier(n_estimators=int(losuj("las").integers(4, 8)), random_state=42)
 
 
+@pytest.fixture(scope="module")
+def powtorzenia(losuj):
+    return int(losuj("powtorzenia").choice([2, 4]))
+
+
 @pytest.mark.parametrize("ile_cech", [0, 3, 6, 9])
 def test_miejsca_w_dowolnym_rankingu(miejsca_szumu, X, los, ile_cech):
     nazwy = los.permutation([*X.columns[:ile_cech], *SZUM]).tolist()
