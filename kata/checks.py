@@ -50,7 +50,8 @@ class Funkcja:
     def od_nowa(self, *arguments: Any) -> "Wynik":
         function = self._function
         named = dict(zip(inspect.signature(function).parameters, arguments, strict=False))
-        copies = [copy.deepcopy(argument) for argument in arguments]
+        # A copy of a generator would lose its seed sequence in NumPy 1.26, and with it `spawn`.
+        copies = [one if isinstance(one, np.random.Generator) else copy.deepcopy(one) for one in arguments]
         before = [_fingerprint(argument) for argument in copies]
 
         def call() -> dict[str, str]:

@@ -17,8 +17,19 @@ from kata.text import count, plain, shorten
 _LABEL_WIDTH = 14
 _ROWS_SHOWN = 10
 _NO_INPUT = "Nie używaj input(): nikt nie odpowie, a wszystko, czego funkcja potrzebuje, dostaje w argumentach."
+_NO_SOLUTIONS = "Rozwiązań wzorcowych nie można importować."
 _NO_PYTEST = "Nie wywołuj w rozwiązaniu funkcji pytesta: pominięty test nie daje punktów."
 
+# By words in the exception's message.
+_KNOWN_MESSAGES = {
+    "reading from stdin": _NO_INPUT,
+    "codec can't decode": "Plik nie jest zapisany w UTF-8. Zapisz go ponownie w tym kodowaniu.",
+    "'rozwiazania' is not a package": _NO_SOLUTIONS,
+    "import of rozwiazania": _NO_SOLUTIONS,
+    "truth value of": "Tablica ani Series nie jest prawdą ani fałszem. Pustą poznasz po len(...) == 0; maski łączy &.",
+    "feature_names_in_": "Model wytrenowany na tablicy nie zna nazw cech. Weź je z argumentów funkcji.",
+    "get_renderer": "plot_tree nie umie rysować na samym Figure(). Utwórz figurę przez plt.subplots.",
+}
 # By the name of the exception's class, or of its nearest base.
 _CAUSES = {
     "IndentationError": "Błąd składni: złe wcięcie. Wiersze jednego bloku zaczynaj od tej samej liczby spacji.",
@@ -124,12 +135,7 @@ def explain_exception(error: BaseException, folder: Path, context: Mapping[str, 
         frames.append(traceback.FrameSummary(error.filename, error.lineno, "", line=error.text or ""))
         detail = error.msg
     cause = next(_CAUSES[kind.__name__] for kind in type(error).__mro__ if kind.__name__ in _CAUSES)
-    if "reading from stdin" in detail:
-        cause, detail = _NO_INPUT, ""
-    elif isinstance(error, SyntaxError) and "can't decode" in detail:
-        cause = "Plik nie jest zapisany w UTF-8. Zapisz go ponownie w tym kodowaniu."
-    elif isinstance(error, ImportError) and (error.name or "").startswith("rozwiazania"):
-        cause = "Rozwiązań wzorcowych nie można importować."
+    cause = next((known for words, known in _KNOWN_MESSAGES.items() if words in detail), cause)
     if "\nTraceback" in detail:  # scikit-learn quotes the tracebacks of failed fits; the last line is the cause
         detail = detail.splitlines()[-1]
     what = {"Wyjątek": shorten(f"{type(error).__name__}: {detail}".removesuffix(": "), 400), "Wyjaśnienie": cause}

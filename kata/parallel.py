@@ -2,9 +2,9 @@
 
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
 from weakref import WeakSet
 
 from rich.console import Console
@@ -12,6 +12,8 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedCo
 
 from kata.course import Fault
 from kata.runner import Runner
+
+T = TypeVar("T")
 
 
 class Pool(ThreadPoolExecutor):
@@ -37,6 +39,12 @@ class Pool(ThreadPoolExecutor):
             for runner in list(self._runners):
                 runner.close()
         self.shutdown()
+
+
+def result_of(future: Future[T]) -> T:
+    while not wait([future], timeout=0.2).done:  # on Windows, Ctrl-C does not interrupt an endless wait
+        pass
+    return future.result()
 
 
 @contextmanager

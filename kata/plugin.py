@@ -1,5 +1,6 @@
 """The pytest plugin: its options, which tests belong to which step, and which steps a run selects."""
 
+import gc
 import os
 import re
 from collections.abc import Callable, Generator
@@ -83,6 +84,13 @@ def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item
     order = {step: position for position, step in enumerate(work.course.steps)}
     kept = [item for item in items if item not in dropped]
     items[:] = sorted(kept, key=lambda item: order[item.stash[STEP]] if STEP in item.stash else len(order))
+
+
+def pytest_collection_finish() -> None:
+    """The libraries' objects live until the end. Walking them in every collection took a fifth of a short run."""
+    if not gc.isenabled():
+        gc.freeze()
+        gc.enable()
 
 
 def _names_any(config: pytest.Config, tasks: list[Task]) -> bool:

@@ -11,7 +11,7 @@ from rich.console import Console
 from kata import pages
 from kata.answers import read_answers
 from kata.course import Course, Step, Task
-from kata.parallel import Pool, progress_bar
+from kata.parallel import Pool, progress_bar, result_of
 from kata.runner import Job
 from kata.score import Result
 
@@ -42,7 +42,8 @@ def make_report(
         progress_bar(console, "Liczę na całej tabeli", sum(len(task.steps) for task in tasks)) as advance,
         Pool(min(joblib.cpu_count(), _MOST_PROCESSES)) as pool,
     ):
-        results = [result for of_task in pool.map(work_on, tasks) for result in of_task]
+        futures = [pool.submit(work_on, task) for task in tasks]
+        results = [result for future in futures for result in result_of(future)]
     answers = read_answers(course, folder)
     return pages.render(
         "report.html", course=course, subject="wyniki", notes=notes, results=results, views=views, answers=answers

@@ -31,6 +31,9 @@ class Printed(io.RawIOBase):
     def writable(self) -> bool:
         return True
 
+    def close(self) -> None:
+        """Stays open: it outlives the streams over it."""
+
     def write(self, data: Any) -> int:
         self.tail = (self.tail + bytes(data[-1000:]))[-1000:]
         return len(data)
@@ -42,7 +45,6 @@ class Work:
     def __init__(self, course: Course, folder: Path, capture: bool = True) -> None:
         self.course, self.folder, self.capture = course, folder, capture
         self.printed = Printed()
-        self._stream = io.TextIOWrapper(io.BufferedWriter(self.printed), "utf-8", errors="replace")
         self._modules: dict[str, ModuleType | Failure] = {}
         sys.modules[_PACKAGE] = ModuleType(_PACKAGE)
         sys.modules[_PACKAGE].__path__ = [str(folder)]
@@ -100,9 +102,10 @@ class Work:
                 patch.setattr("matplotlib.use", lambda *_, **__: None)
                 patch.setattr("matplotlib.pyplot.show", lambda *_, **__: None)
             if self.capture:
-                stack.callback(self._stream.flush)
-                stack.enter_context(redirect_stdout(self._stream))
-                stack.enter_context(redirect_stderr(self._stream))
+                stream = io.TextIOWrapper(io.BufferedWriter(self.printed), "utf-8", errors="replace")
+                stack.callback(_flush, stream)
+                stack.enter_context(redirect_stdout(stream))
+                stack.enter_context(redirect_stderr(stream))
             stack.enter_context(chdir(self.course.root))
             stack.enter_context(warnings.catch_warnings(action="ignore"))
             stack.enter_context(joblib.parallel_backend("sequential"))  # starting workers takes longer than a test
@@ -136,6 +139,11 @@ class Work:
         if isinstance(module, Failure):
             raise module
         return module
+
+
+def _flush(stream: io.TextIOWrapper) -> None:
+    with suppress(ValueError):  # the student has closed or detached it
+        stream.flush()
 
 
 def _same_parameters(function: Callable[..., Any], model: Callable[..., Any]) -> bool:

@@ -73,9 +73,11 @@ def _listen(pipe: IO[str], jobs: queue.SimpleQueue[str]) -> None:
 
 
 def main() -> None:
+    gc.disable()  # as in conftest.py
     for name in _WARM:
         import_module(name)
-    gc.freeze()  # pytest collects garbage several times a run, and would walk all the libraries each time
+    gc.freeze()
+    gc.enable()
     if (limit := os.environ.get("KATA_MEMORY_LIMIT")) and sys.platform == "linux":
         import resource
 

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from kata import score
-from kata.classroom.sandbox import draw_seed, grade_folder
+from kata.classroom.sandbox import MEMORY_LIMIT, draw_seed, grade_folder
 from kata.course import BadInput, Fault, find_root, load_course
 from kata.runner import Runner
 from kata.score import Result
@@ -57,7 +57,8 @@ def main() -> int:
     hidden = len(course.test_folders) > 1
     seed = draw_seed() if hidden else 0
     notes = [f"Testy jawne i ukryte. Ziarno: {seed}" if hidden else "Wynik testów jawnych."]
-    with Runner(course, env={name: value for name, value in os.environ.items() if "GITHUB" not in name}) as runner:
+    env = {name: value for name, value in os.environ.items() if "GITHUB" not in name}  # such as the summary's path
+    with Runner(course, env=env | MEMORY_LIMIT) as runner:
         results = grade_folder(runner, course, course.root / "zadania", seed)
     print_log(results, notes)
     unpassed = [result for result in results if not result.passed]

@@ -17,7 +17,7 @@ from kata.classroom.gradebook import Grade
 from kata.classroom.handout import grader_files
 from kata.classroom.submissions import Submission, find_submissions, folder_entries
 from kata.course import BadInput, Course, Fault
-from kata.parallel import Pool, progress_bar
+from kata.parallel import Pool, progress_bar, result_of
 from kata.score import Result
 from kata.text import plain
 
@@ -92,8 +92,8 @@ def grade_class(
         futures = [pool.submit(grade, submission) for submission in submissions]
         for future in futures:
             future.add_done_callback(lambda done: None if done.cancelled() else advance())
-        tests_checked.result()
-        grades = [future.result() for future in futures]
+        result_of(tests_checked)
+        grades = [result_of(future) for future in futures]
     for note in gradebook.write_class(out, course, grades, roster, seed):
         say(note, "yellow")
     say(f"Oceny: {out / 'oceny.csv'}\nPodsumowanie: {out / 'grupa.html'}\nStrony dla studentów: {out / 'prace'}")

@@ -16,7 +16,7 @@ from kata.course import Course
 from kata.runner import Job, Runner
 from kata.score import Result
 
-MEMORY_LIMIT = 2_000_000_000
+MEMORY_LIMIT = {"KATA_MEMORY_LIMIT": "2000000000"}  # bytes; the worker applies it
 _SCRATCH = ["--size", "200000000", "--tmpfs"]
 _SYSTEM = ["/usr", "/bin", "/lib", "/lib64", "/etc/ld.so.cache", "/etc/fonts", "/etc/alternatives", "/etc/localtime"]
 _NEEDED_VARIABLES = ("SYSTEMROOT", "LD_LIBRARY_PATH")  # without them some builds of Python do not start
@@ -50,7 +50,6 @@ def grade_files(
         env = {name: os.environ[name] for name in _NEEDED_VARIABLES if name in os.environ}
         env |= dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "TEMP", "MPLCONFIGDIR"], str(home))
         env |= {"PATH": os.defpath, "PYTHONUTF8": "1", "PYTHONUSERBASE": site.getuserbase()}
-        env["KATA_MEMORY_LIMIT"] = str(MEMORY_LIMIT)
         wrapper = []
         if secret is not None:
             # The grader is read-only, but in a folder that takes a stray savefig.
@@ -65,7 +64,7 @@ def grade_files(
                 "--chdir",
                 str(root),
             ]
-        with start(replace(course, root=root), wrapper, env) as runner:
+        with start(replace(course, root=root), wrapper, env | MEMORY_LIMIT) as runner:
             return grade_folder(runner, course, root / "zadania", seed)
 
 

@@ -20,6 +20,7 @@ MAX_FILE_MB = 1
 MAX_ARCHIVES_MB = 200  # all the archives of one submission, unpacked
 MAX_FILES = 100
 _DEEPEST_ARCHIVE = 3
+_OTHER_ARCHIVES = (".rar", ".7z", ".tar.gz")
 _CLUTTER = re.compile(r"\.(?!\.?$).*|__MACOSX|__pycache__|venv|site-packages|node_modules", re.DOTALL)
 _NOT_THE_STUDENTS = {"kata", "tests", "rozwiazania"}
 _MOODLE = re.compile(r"(.+?_\d+)_assignsubmission_(?:file|onlinetext)_?(.*)")
@@ -80,7 +81,7 @@ def find_submissions(path: Path) -> list[Submission]:
     except _UNREADABLE as error:
         raise BadInput(f"{path} nie jest ani katalogiem, ani czytelnym archiwum zip ({error}).") from error
     groups = _grouped(entry for entry in entries if entry.parts)
-    if "zadania" in groups:
+    if groups.keys() & {"zadania", "zadanie1"}:
         raise BadInput(f"{path} wygląda na jedną pracę. Podaj katalog, w którym każda praca ma swój podkatalog.")
     if len(groups) == 1 and not _MOODLE.fullmatch(min(groups)):  # the class may be wrapped in one more folder
         inner = _grouped(entry for entry in next(iter(groups.values())) if entry.parts)
@@ -103,7 +104,7 @@ def _grouped(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
         if moodle := _MOODLE.fullmatch(name):
             name, inside = f"{moodle[1]}_assignsubmission_file", [*filter(None, [moodle[2]]), *inside]
         elif not inside and entry.open:
-            if not name.lower().endswith((".zip", ".rar", ".7z", ".tar.gz")):
+            if not name.lower().endswith((".py", ".zip", *_OTHER_ARCHIVES)):
                 continue  # such as Classroom 50's scores.csv
             name, inside = name.rpartition(".")[0], [name]
         groups.setdefault(plain(unicodedata.normalize("NFC", name)), []).append(replace(entry, parts=tuple(inside)))
@@ -144,7 +145,7 @@ def _with_archives(entries: Iterable[Entry], bytes_left: list[int], depth: int =
     """The entries, with each archive replaced by what it holds."""
     for entry in entries:
         name = entry.parts[-1].lower() if entry.open else ""
-        if name.endswith((".rar", ".7z", ".tar.gz")):
+        if name.endswith(_OTHER_ARCHIVES):
             yield Entry(entry.parts, problem="rozpakowywane są tylko archiwa zip")
         elif not name.endswith(".zip"):
             yield entry

@@ -16,6 +16,7 @@ from tests.projekt.helpers import (
 
 ENDLESS = definition("gini", "while True:\n    pass")
 STUBBORN = definition("gini", "while True:\n    try: __import__('time').sleep(99)\n    except: pass")
+LATE = "dobra = gini\n" + definition("gini", "try: __import__('time').sleep(99)\nexcept: return dobra(etykiety)")
 
 
 def test_the_stubs_score_nothing_and_fit_on_a_screen(tmp_path):
@@ -29,7 +30,9 @@ def test_the_stubs_score_nothing_and_fit_on_a_screen(tmp_path):
     assert "kata podpowiedz zadanie1 gini" in done.stdout and "odpowiedzi.md: 0 z 12" in done.stdout
 
 
-@pytest.mark.parametrize("data", [[], pytest.param([f"--dane={ORIGINAL}", "--ziarno=7"], marks=needs_original)])
+@pytest.mark.parametrize(
+    "data", [[], pytest.param([f"--dane={ORIGINAL}", "--ziarno=7"], marks=[needs_original, pytest.mark.slow])]
+)
 def test_the_solutions_score_everything_with_no_warning(tmp_path, data):
     done = run_pytest(tmp_path, "--rozwiazania", *data)
     assert (done.returncode, done.score["punkty"], done.score["punkty_dodatkowe"]) == (0, 100, 40), done.stdout
@@ -75,12 +78,12 @@ def test_the_surroundings_do_not_change_the_points(tmp_path):
 
 @pytest.mark.parametrize(
     ("code", "method"),
-    [(ENDLESS, []), (ENDLESS, ["--timeout-method=thread"]), (STUBBORN, [])],
-    ids=["alarm", "no_alarm", "bare_except"],
+    [(ENDLESS, []), (ENDLESS, ["--timeout-method=thread"]), (STUBBORN, []), (LATE, [])],
+    ids=["alarm", "no_alarm", "bare_except", "right_but_late"],
 )
 def test_an_endless_loop_fails_its_step_once_and_is_named(tmp_path, code, method):
     work = make_work(tmp_path / "zadania", ["zadanie1"], zadanie1=code)
     done = run_pytest(tmp_path, f"--zadania={work}", "-k", "zadanie1 and gini", "--timeout=1", *method)
     assert (done.returncode, states(done.score)) == (1, {"gini": "niezaliczony"})
     assert done.stdout.count("limit czasu (1 s)") == 1 and "zadanie1: gini" in done.stdout
-    assert done.score["kroki"][0]["wiersz"] > 30
+    assert done.score["kroki"][0]["wiersz"] > 30 or code == LATE

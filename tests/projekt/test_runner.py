@@ -114,6 +114,23 @@ def test_printing_50_mb_costs_nothing_and_reports_stay_short(runner, tmp_path):
     assert "xxxx" in wrong.message and len(wrong.message) < 2000
 
 
+@pytest.mark.parametrize(
+    "habit",
+    [
+        "sys.stdout = io.TextIOWrapper(sys.stdout.buffer, encoding='utf-8')",
+        "sys.stdout = io.TextIOWrapper(sys.stdout.detach(), encoding='utf-8')",
+        "sys.stdout.reconfigure(encoding='utf-8')",
+        "os.chdir(os.path.dirname(__file__))",
+        "warnings.simplefilter('error')",
+        "pd.read_csv('dane/diabetes.csv')",
+    ],
+)
+def test_a_habit_at_the_top_of_a_script_does_no_harm(runner, tmp_path, habit):
+    talks = "pien = wytrenuj_pien\n" + definition("wytrenuj_pien", "print('żółć')\nreturn pien(X, y)")
+    results = grade(runner, tmp_path, f"import io, os, sys, warnings\n{habit}\n{talks}")
+    assert [result.message for result in results] == [""] * 3
+
+
 def test_a_sibling_import_gets_this_folders_module_each_time(runner, tmp_path):
     caller = definition("miejsca_szumu", "import pomoc\nreturn pomoc.miejsca(ranking)")
     right = "tuple(r.index.get_loc(n) + 1 for n in ('szum_ciagly', 'szum_binarny'))"
