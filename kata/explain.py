@@ -12,9 +12,8 @@ import pandas as pd
 import pytest
 
 from kata.score import FAILED, timeout_message
-from kata.text import count, plain, shorten
+from kata.text import LABEL_WIDTH, count, plain, shorten
 
-_LABEL_WIDTH = 14
 _ROWS_SHOWN = 10
 _NO_INPUT = "Nie używaj input(): nikt nie odpowie, a wszystko, czego funkcja potrzebuje, dostaje w argumentach."
 _NO_SOLUTIONS = "Rozwiązań wzorcowych nie można importować."
@@ -68,7 +67,7 @@ class Failure(pytest.fail.Exception):  # type: ignore[name-defined]
 def fields(labelled: Mapping[str, str]) -> str:
     """Texts under their labels, aligned. Empty ones are left out."""
     return "\n".join(
-        f"{label + ':':{_LABEL_WIDTH}}" + text.replace("\n", "\n" + " " * _LABEL_WIDTH)
+        f"{label + ':':{LABEL_WIDTH}}" + text.replace("\n", "\n" + " " * LABEL_WIDTH)
         for label, text in labelled.items()
         if text
     )

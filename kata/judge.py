@@ -17,7 +17,7 @@ from kata.course import Step
 from kata.explain import Failure, fields, own_frames, shown_path
 from kata.score import FAILED, PASSED, Result
 from kata.student import Work
-from kata.text import plain, shorten
+from kata.text import plain, shorten, wrap
 
 STEP = pytest.StashKey[Step]()
 JUDGE = pytest.StashKey["Judge"]()
@@ -161,7 +161,8 @@ class Judge:
             if result.state == FAILED or (not result.passed and result.step not in self._selected):
                 reporter.write_sep("-", f"{result.step.task}: {result.step.name}", red=True, bold=True)
                 first = shown.setdefault(result.message.rpartition("\nTest:")[0] or result.message, result)
-                _write(reporter, result.message if first is result else f"Ta sama przyczyna co w {first.step.name}.")
+                message = result.message if first is result else f"Ta sama przyczyna co w {first.step.name}."
+                _write(reporter, wrap(message, self.config.get_terminal_writer().fullwidth))
         if results:
             reporter.write_sep("=", "wynik")
             for line, colour in score.table_lines(results):

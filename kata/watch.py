@@ -14,6 +14,7 @@ from kata import answers, score
 from kata.course import Course, Fault, Step, Task
 from kata.runner import Job, Runner
 from kata.score import Result
+from kata.text import wrap
 
 
 class Check:
@@ -63,7 +64,7 @@ def watch(course: Course, folder: Path, data: Path, console: Console) -> None:
                 steps = [step for step in (*(saved.steps if saved else ()), *course.steps) if step not in known]
                 job = Job(folder, list(dict.fromkeys(steps)), data=data, public_only=True)
                 check, spare = Check(spare, job), Runner(course)
-            if (screen := _screen(course, folder, known, saved)) != shown:
+            if (screen := _screen(course, folder, known, saved, console.width)) != shown:
                 with console:  # one write, so the screen does not flicker
                     console.clear()
                     console.print(shown := screen)
@@ -85,14 +86,14 @@ def _with_importers(names: set[str], sources: dict[str, bytes]) -> set[str]:
     return names if importers <= names else _with_importers(names | importers, sources)
 
 
-def _screen(course: Course, folder: Path, known: dict[Step, Result], saved: Task | None) -> Text:
+def _screen(course: Course, folder: Path, known: dict[Step, Result], saved: Task | None, width: int) -> Text:
     order = [*(saved.steps if saved else ()), *course.steps]
     todo = next((step for step in order if step not in known or not known[step].passed), None)
     task = saved or course.task((todo or course.steps[0]).task)
     results = [known[step] for step in task.steps if step in known]
     lines: list[Text | str] = []
     if failure := next((result for result in results if result.state == score.FAILED), None):
-        lines += [Text(f"{task.name}: {failure.step.name}", "bold red"), failure.message, ""]
+        lines += [Text(f"{task.name}: {failure.step.name}", "bold red"), wrap(failure.message, width), ""]
     lines += [Text(task.heading, "bold"), *(Text(*line) for line in score.table_lines(results))]
     lines += [Text(f"{task.name}  {step.name}: sprawdzam...", "yellow") for step in task.steps if step not in known][:1]
 

@@ -12,7 +12,7 @@ OGRANICZONE = DecisionTreeClassifier(max_depth=5, min_samples_leaf=10, random_st
 
 
 def wyniki(ccp_alpha, srednia_cv, liczba_lisci):
-    odchylenia = np.linspace(0.03, 0.01, len(ccp_alpha))
+    odchylenia = np.linspace(0.03, 0.01, len(ccp_alpha)).round(4)
     return tabela(ccp_alpha=ccp_alpha, srednia_cv=srednia_cv, odchylenie_cv=odchylenia, liczba_lisci=liczba_lisci)
 
 
