@@ -30,7 +30,7 @@ class Job:
     steps: Sequence[Step]
     seed: int = 0
     data: Path | None = None
-    public_only: bool = False
+    tests: Sequence[str] = ("jawne", "ukryte")
     views: bool = False  # draw each step's part of the report, in place of testing it
     failed: list[str] = field(default_factory=list)  # the ids of the steps that a view must not call
 

@@ -54,7 +54,8 @@ class Work:
         """Forget the folder's modules, so that this process can load another's."""
         siblings = {path.stem for path in self.folder.iterdir()}
         for name, module in list(sys.modules.items()):
-            if name.split(".")[0] == _PACKAGE or (name in siblings and str(self.folder) in str(module.__spec__)):
+            is_sibling = name in siblings and Path(getattr(module, "__file__", None) or "").is_relative_to(self.folder)
+            if is_sibling or name.split(".")[0] == _PACKAGE:
                 del sys.modules[name]
 
     def path(self, task: str) -> Path:

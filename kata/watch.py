@@ -44,7 +44,7 @@ def watch(course: Course, folder: Path, data: Path, console: Console) -> None:
     known: dict[Step, Result] = {}
     sources = _read_sources(folder)
     saved: Task | None = None
-    check, spare = Check(Runner(course), Job(folder, course.steps, data=data, public_only=True)), Runner(course)
+    check, spare = Check(Runner(course), Job(folder, course.steps, data=data, tests=["jawne"])), Runner(course)
     shown = None
     try:
         for events in watchfiles.watch(folder, step=10, debounce=200, rust_timeout=20, yield_on_timeout=True):
@@ -62,7 +62,7 @@ def watch(course: Course, folder: Path, data: Path, console: Console) -> None:
                 stale = _with_importers(changed, sources)
                 known = {step: result for step, result in known.items() if step.task not in stale}
                 steps = [step for step in (*(saved.steps if saved else ()), *course.steps) if step not in known]
-                job = Job(folder, list(dict.fromkeys(steps)), data=data, public_only=True)
+                job = Job(folder, list(dict.fromkeys(steps)), data=data, tests=["jawne"])
                 check, spare = Check(spare, job), Runner(course)
             if (screen := _screen(course, folder, known, saved, console.width)) != shown:
                 with console:  # one write, so the screen does not flicker

@@ -48,8 +48,7 @@ class Relay:
 
 def _test(job: dict[str, Any], relay: Relay) -> int:
     tasks = dict.fromkeys(step.split("/")[0] for step in job["steps"])
-    folders = ["jawne"] if job["public_only"] else ["jawne", "ukryte"]
-    files = [f"tests/{folder}/test_{task}.py" for folder in folders for task in tasks]
+    files = [f"tests/{folder}/test_{task}.py" for folder in job["tests"] for task in tasks]
     options = [f"--zadania={job['folder']}", f"--ziarno={job['seed']}", "-k", " or ".join(job["steps"])]
     options += [f"--dane={job['data']}"] * bool(job["data"]) + ["--setup-only"] * job["fixtures_only"]
     options += ["--capture=sys", "--assert=plain", "--tb=short", "-ptimeout", "-pno:cacheprovider", "-pno:faulthandler"]

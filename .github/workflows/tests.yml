@@ -25,5 +25,5 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - run: uv run pytest tests --rozwiazania
-      - if: matrix.os == 'macos-latest'
-        run: uv run --group ci ruff check . && uv run ruff format --check . && uv run mypy
+      - if: matrix.python == '3.14'
+        run: uv sync --group ci && uv run ruff check . && uv run ruff format --check . && uv run mypy

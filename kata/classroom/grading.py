@@ -69,8 +69,9 @@ def grade_class(
 
     def grade(submission: Submission) -> Grade:
         files, remarks = submission.read(course)
-        written = answers.parse_answers(course, files.get(answers.FILE_NAME, b""))
-        graded = Grade(submission.name, None, remarks, written)
+        written = files.get(answers.FILE_NAME, b"")
+        remarks += answers.problems(course, written)
+        graded = Grade(submission.name, None, remarks, answers.parse_answers(course, written))
         path, digest = out / "prace" / f"{graded.file_name}.json", _digest(files)
         try:
             if (saved := _saved(path, grader_digest)) and saved["odcisk_pracy"] == digest:

@@ -5,6 +5,7 @@
 
 from collections.abc import Iterator, Sequence
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -71,9 +72,10 @@ def show_steps(folder: Path, data: str, ids: Sequence[str], failed: Sequence[str
 
 
 def _show(scene: Scene, step: Step) -> Result:
-    view = getattr(import_module(f"kata.drzewa.views.{step.task}"), step.name)
+    views = f"kata.drzewa.views.{step.task}"
+    view = getattr(import_module(views), step.name, None) if find_spec(views) else None
     try:
-        parts = list(view(scene))
+        parts = list(view(scene)) if view else []
     except _Waits as other:
         parts = [f"Ten krok pokaże swój wynik, gdy zadziała {other}."]
     except Failure as failure:

@@ -66,9 +66,10 @@ def sweep(seeds, word=""):
     cases = [case for case in [*CASES, *(Case(step, "right", "reference") for step in STEPS)] if word in str(case)]
     mistakes = 0
     with Runner(COURSE) as runner, tempfile.TemporaryDirectory() as folder:
-        for seed in range(1, int(seeds) + 1):
-            for case in cases:
-                result = case.result(runner, Path(folder), seed=seed)
+        for case in cases:
+            public = case.result(runner, Path(folder), tests=["jawne"])  # these take no seed
+            for seed in range(1, int(seeds) + 1):
+                result = case.result(runner, Path(folder), seed=seed, tests=["ukryte"]) if public.passed else public
                 if result.passed != (case.kind == "right"):
                     mistakes += 1
                     print(f"seed {seed}, {case}: {result.state}\n{result.message}", flush=True)

@@ -1,6 +1,6 @@
 import pytest
 
-from kata.answers import parse_answers, read_answers
+from kata.answers import parse_answers, problems, read_answers
 from tests.projekt.helpers import COURSE, ROOT
 
 STUB = (ROOT / "zadania" / "odpowiedzi.md").read_text("utf-8")
@@ -35,3 +35,11 @@ def test_an_answer_is_found_wherever_an_editor_leaves_it(content):
 
 def test_a_repeated_heading_loses_nothing():
     assert list(parse_answers(COURSE, b"# Pytanie 1\nraz\n# Pytanie 1\ndwa").values()) == ["raz\n\ndwa"]
+
+
+def test_a_file_in_which_no_heading_can_be_found_is_reported():
+    assert [len(problems(COURSE, content)) for content in (ANSWERED.encode("utf-16"), ANSWERED.encode(), b"")] == [
+        1,
+        0,
+        0,
+    ]

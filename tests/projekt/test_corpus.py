@@ -24,7 +24,7 @@ def test_a_right_solution_passes(case, runner, tmp_path):
 @pytest.mark.parametrize("case", WRONG, ids=str)
 def test_a_wrong_solution_fails_with_its_explanation(case, runner, tmp_path):
     """Each honest mistake is caught by the public tests alone; a fitted answer passes them, and only them."""
-    result = case.result(runner, tmp_path, public_only=True)
+    result = case.result(runner, tmp_path, tests=["jawne"])
     if case.fitted:
         assert result.passed, result.message
         result = case.result(runner, tmp_path)

@@ -28,7 +28,7 @@ def snapshot(folder):
 @pytest.fixture
 def course_without_solutions(tmp_path):
     """It skips the check of the reference solutions, which takes as long as a whole submission."""
-    root = copy_course(tmp_path / "kurs", krok=5)
+    root = copy_course(tmp_path / "kurs")
     (root / "rozwiazania").rename(root / "sekret")
     return root
 

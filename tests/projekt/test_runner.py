@@ -27,7 +27,7 @@ def test_a_step_solved_alone_earns_exactly_its_points(runner, tmp_path, step):
         kept = [node for node in nodes if getattr(node, "name", each.name) == each.name]
         code[each.task] = code.get(each.task, "") + "\n".join(map(ast.unparse, kept)) + "\n"
     steps = COURSE.task(step.task).steps
-    results = runner.run(Job(make_work(tmp_path, **code), steps, public_only=True))
+    results = runner.run(Job(make_work(tmp_path, **code), steps, tests=["jawne"]))
     assert [result.state for result in results] == ["zaliczony" if s in solved else "nierozpoczety" for s in steps]
 
 
@@ -103,7 +103,7 @@ def test_a_result_of_the_wrong_type_is_explained_in_every_step(runner, tmp_path,
     code = {task.name: "import numpy as np, pandas as pd\n" for task in COURSE.tasks}
     for step in COURSE.steps:
         code[step.task] += definition(step.name, f"return {value}")
-    for result in runner.run(Job(make_work(tmp_path, **code), COURSE.steps, public_only=True)):
+    for result in runner.run(Job(make_work(tmp_path, **code), COURSE.steps, tests=["jawne"])):
         assert result.state == "niezaliczony" and "Oczekiwano" in result.message, (result.step.name, result.message)
 
 
