@@ -1,5 +1,6 @@
 """The course as `kurs.toml` lists it: tasks, steps, points, hints and written questions."""
 
+import ast
 import re
 import tomllib
 from dataclasses import dataclass
@@ -131,7 +132,7 @@ def load_course(root: Path) -> Course:
         )
     except KeyError as error:
         raise BadInput(f"W pliku {path} brakuje klucza {error}.") from error
-    except (OSError, ValueError, TypeError) as error:
+    except (OSError, ValueError, TypeError, SyntaxError) as error:
         raise BadInput(f"Nie można odczytać pliku {path}: {error}") from error
 
 
@@ -141,5 +142,6 @@ def _task(name: str, entry: dict) -> Task:
     for step_name, step in entry["kroki"].items():
         if type(step["punkty"]) is not int or step["punkty"] < 0:
             raise ValueError(f"punkty kroku {step_name} muszą być nieujemną liczbą całkowitą.")
+        ast.parse(f"lambda {step['parametry']}: None", f"parametry kroku {step_name}")
         steps.append(Step(name, step_name, step["parametry"], step["punkty"], tuple(step["podpowiedzi"]), extra))
     return Task(name, entry["tytul"], extra, tuple(steps))

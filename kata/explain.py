@@ -17,12 +17,15 @@ from kata.text import LABEL_WIDTH, count, plain, shorten
 _ROWS_SHOWN = 10
 _NO_INPUT = "Nie używaj input(): nikt nie odpowie, a wszystko, czego funkcja potrzebuje, dostaje w argumentach."
 _NO_SOLUTIONS = "Rozwiązań wzorcowych nie można importować."
+_NOT_UTF8 = "Plik nie jest zapisany w UTF-8. Zapisz go ponownie w tym kodowaniu."
 _NO_PYTEST = "Nie wywołuj w rozwiązaniu funkcji pytesta: pominięty test nie daje punktów."
 
 # By words in the exception's message.
 _KNOWN_MESSAGES = {
     "reading from stdin": _NO_INPUT,
-    "codec can't decode": "Plik nie jest zapisany w UTF-8. Zapisz go ponownie w tym kodowaniu.",
+    "codec can't decode": _NOT_UTF8,
+    "cannot contain null bytes": _NOT_UTF8,
+    "invalid non-printable character": "W tym wierszu jest niewidoczny znak, zwykle twarda spacja. Przepisz wiersz.",
     "'rozwiazania' is not a package": _NO_SOLUTIONS,
     "import of rozwiazania": _NO_SOLUTIONS,
     "truth value of": "Tablica ani Series nie jest prawdą ani fałszem. Pustą poznasz po len(...) == 0; maski łączy &.",

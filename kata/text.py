@@ -27,4 +27,4 @@ def shorten(text: str, limit: int) -> str:
 def wrap(message: str, width: int) -> str:
     """Long lines go on under their own text, clear of the labels."""
     wrapper = textwrap.TextWrapper(width, "", " " * LABEL_WIDTH, break_long_words=False, break_on_hyphens=False)
-    return "\n".join(map(wrapper.fill, message.splitlines()))
+    return "\n".join(wrapper.fill(line) if " " in line[LABEL_WIDTH:] else line for line in message.splitlines())

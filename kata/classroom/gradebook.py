@@ -19,6 +19,7 @@ from kata.text import plain
 
 Row = dict[str, str]
 
+_ROSTER_HEADER = re.compile(r'^(.*[;,\t])?[ "]*praca[ "]*([;,\t].*)?$', re.IGNORECASE | re.MULTILINE)
 _NOT_LISTED = "BRAK NA LIŚCIE"  # Moodle can credit a blank identifier to the row above; this one stops the import
 
 
@@ -41,23 +42,27 @@ class Grade:
 
 def read_roster(path: Path, course: Course) -> list[Row]:
     try:
-        text = path.read_text("utf-8-sig").lstrip()
-        separator = max(";,\t", key=text.partition("\n")[0].count)
-        reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
-        header, *rows = [[cell.strip() for cell in row] for row in reader if "".join(row).strip()] or [[]]
+        text = path.read_text("utf-8-sig")
+        if not (start := _ROSTER_HEADER.search(text)):
+            raise BadInput(f"Na liście {path} nie ma kolumny praca.")
+        separator = max(";,\t", key=start[0].count)
+        reader = csv.reader(io.StringIO(text[start.start() :]), delimiter=separator, skipinitialspace=True, strict=True)
+        header, *rows = [[cell.strip() for cell in row] for row in reader if "".join(row).strip()]
     except UnicodeDecodeError as error:
         raise BadInput(f"Lista {path} nie jest w UTF-8. W Excelu zapisz ją jako „CSV UTF-8”.") from error
     except (OSError, csv.Error) as error:
         raise BadInput(f"Nie można odczytać listy {path}: {error}") from error
     header = ["praca" if name.lower() == "praca" else name for name in header]
     if "praca" not in header:
-        raise BadInput(f"W pierwszym wierszu listy {path} nie ma kolumny praca. Są: {', '.join(header)}.")
+        raise BadInput(f"Na liście {path} nie ma kolumny praca. Są: {', '.join(header)}.")
     for name, times in Counter([*filter(None, header), *_score_columns(course)]).items():
         if times > 1:
             raise BadInput(f"Kolumna {name} z listy {path} powtórzyłaby się w oceny.csv. Zmień jej nazwę.")
     for row in rows:
         if any(cell for name, cell in zip(header + [""] * len(row), row, strict=False) if not name):
             raise BadInput(f"Na liście {path} wiersz „{separator.join(row)}” ma pole w kolumnie bez nazwy.")
+    if not rows:
+        raise BadInput(f"Na liście {path} nie ma nikogo.")
     return [{name: cell for name, cell in zip(header, row + [""] * len(header), strict=False) if name} for row in rows]
 
 

@@ -79,7 +79,12 @@ def test_the_questions_stand_in_the_stub_and_the_lesson_points_to_every_task():
 
 @pytest.mark.parametrize(
     ("old", "new", "says"),
-    [("punkty = 7", "punkty = 7.5", "ocen_alfy"), ("punkty = 7", "", "'punkty'"), ("[limity]", "[limity", "line 6")],
+    [
+        ("punkty = 7", "punkty = 7.5", "ocen_alfy"),
+        ('"etykiety"', '"etykiety."', "kroku gini"),
+        ("punkty = 7", "", "'punkty'"),
+        ("[limity]", "[limity", "line 6"),
+    ],
 )
 def test_a_broken_course_file_is_explained(tmp_path, old, new, says):
     (tmp_path / "kurs.toml").write_text((ROOT / "kurs.toml").read_text("utf-8").replace(old, new), "utf-8")

@@ -65,7 +65,7 @@ def test_a_small_class_is_graded_and_names_stay_text(tmp_path, course_without_so
 
 
 @pytest.mark.parametrize(
-    "text", ["e-mail;Praca\r\na@x;osoba żółta\r\n;\r\n", "\ufeffe-mail, praca\na@x, osoba żółta\n"]
+    "text", ["Grupa 2, zima\r\ne-mail;Praca\r\na@x;osoba żółta\r\n;\r\n", "\ufeffe-mail, praca\na@x, osoba żółta\n"]
 )
 def test_a_roster_is_read_as_people_save_it(tmp_path, text):
     (tmp_path / "l.csv").write_text(text, "utf-8", newline="")
@@ -78,6 +78,7 @@ def test_a_roster_is_read_as_people_save_it(tmp_path, text):
         (b"login\na", "nie ma kolumny praca"),
         (b"praca\n\xbf", "UTF-8"),
         (b"praca;punkty", "punkty"),
+        (b"praca", "nie ma nikogo"),
         (b'praca\na;b;c\n"', "odczytać"),
     ],
 )

@@ -59,6 +59,7 @@ def test_an_exception_shows_the_students_line_and_costs_one_step(runner, tmp_pat
     [
         ("def f(:", "Błąd składni"),
         ("if True:\npass", "złe wcięcie"),
+        ("x =\N{NO-BREAK SPACE}1", "twarda spacja"),
         ("import seaborn_typo", "Import się nie udał"),
         ("raise SystemExit", "sys.exit()"),
         ("input()", "input()"),
