@@ -84,17 +84,17 @@ def find_submissions(path: Path) -> list[Submission]:
     if groups.keys() & {"zadania", "zadanie1"}:
         raise BadInput(f"{path} wygląda na jedną pracę. Podaj katalog, w którym każda praca ma swój podkatalog.")
     if len(groups) == 1 and not _MOODLE.fullmatch(min(groups)):  # the class may be wrapped in one more folder
-        inner = _grouped(entry for entry in next(iter(groups.values())) if entry.parts)
-        holds_work = [
-            name
-            for name, own in inner.items()
-            if any(e.parts[-1:] and e.parts[-1].endswith((".py", ".zip")) for e in own)
-        ]
-        if len(holds_work) > 1 and not inner.keys() & {"zadania", *_NOT_THE_STUDENTS}:
+        inner = _grouped(entry for entry in groups[min(groups)] if entry.parts)
+        if sum(map(_holds_work, inner, inner.values())) > 1 and not inner.keys() & {"zadania", *_NOT_THE_STUDENTS}:
             groups = inner
     if not groups:
         raise BadInput(f"W {path} nie ma żadnej pracy: ani podkatalogu, ani archiwum zip, ani pliku z Moodle.")
     return [Submission(name, groups[name]) for name in sorted(groups)]
+
+
+def _holds_work(name: str, entries: list[Entry]) -> bool:
+    """A loose module does not count: several of those are one student's files."""
+    return any(e.open and e.parts[-1].endswith((".py", ".zip")) and e.parts != (f"{name}.py",) for e in entries)
 
 
 def _grouped(entries: Iterable[Entry]) -> dict[str, list[Entry]]:

@@ -2,6 +2,8 @@
 
 import sys
 from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -12,6 +14,7 @@ from kata.drzewa.dane import podzial
 from kata.drzewa.modele import NierowneFoldy
 from kata.drzewa.synthetic import generate
 from kata.drzewa.table import FEATURES, LABEL
+from kata.judge import JUDGE
 
 _SAMPLE = pytest.StashKey[tuple[pd.DataFrame, pd.Series]]()
 _ROWS_OF_CLASS = {0: 160, 1: 81}
@@ -19,12 +22,18 @@ _ROWS_OF_CLASS = {0: 160, 1: 81}
 
 def pytest_sessionstart(session: pytest.Session) -> None:
     """A bad table stops the run here, before it could look like a student's failure."""
+    path = session.config.option.dane or session.config.stash[JUDGE].work.course.data
     try:
-        X, _, y, _ = podzial(session.config.option.dane or session.config.rootpath / "dane" / "diabetes.csv")
+        session.config.stash[_SAMPLE] = _sample(path)
     except BadInput as error:
         raise pytest.UsageError(str(error)) from None
+
+
+@cache  # the runner's child may serve many sessions
+def _sample(path: Path) -> tuple[pd.DataFrame, pd.Series]:
+    X, _, y, _ = podzial(path)
     chosen = y.groupby(y).cumcount() < y.map(_ROWS_OF_CLASS)
-    session.config.stash[_SAMPLE] = X[chosen], y[chosen]
+    return X[chosen], y[chosen]
 
 
 @pytest.fixture(scope="session")

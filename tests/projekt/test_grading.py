@@ -105,6 +105,7 @@ def test_the_roster_is_joined_and_nobody_is_dropped_or_given_a_false_zero(tmp_pa
     assert [note.partition(":")[0] for note in notes] == ["Osoba B", "nikt", names[1], "awaria"]
 
 
+@pytest.mark.slow
 def test_tests_that_fail_the_reference_solution_grade_nobody(tmp_path):
     root = copy_course(tmp_path / "kurs")
     with (root / "tests" / "ukryte" / "test_zadanie1.py").open("a") as tests:

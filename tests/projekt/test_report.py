@@ -39,6 +39,7 @@ def parts(page):
     return dict(zip(pieces[::2], texts, strict=True))
 
 
+@pytest.mark.slow
 def test_a_step_that_does_not_work_is_shown_as_that_and_the_rest_is_shown(tmp_path):
     def on_the_whole_table(name, code):
         return f"dobra_{name} = {name}\n" + definition(

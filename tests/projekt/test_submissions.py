@@ -55,6 +55,11 @@ def test_helpers_come_along_and_a_second_version_is_reported(tmp_path):
     assert "Pominięto zadanie1.py: w pracy jest też inna wersja" in remarks[0]
 
 
+def test_a_loose_module_among_the_submissions_is_not_passed_over_in_silence(tmp_path):
+    found = read(tmp_path, {"a/zadanie1.py": b"1", "b_zadanie1.py": b"2"})
+    assert list(found) == ["a", "b_zadanie1"] and "Brak plików: zadanie1.py" in found["b_zadanie1"][1][0]
+
+
 def link_entry():
     entry = zipfile.ZipInfo("zadanie1.py")
     entry.external_attr = stat.S_IFLNK << 16
