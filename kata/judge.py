@@ -167,9 +167,8 @@ class Judge:
             reporter.write_sep("=", "wynik")
             for line, colour in score.table_lines(results):
                 _write(reporter, line, colour)
-            _write(
-                reporter, f"\n{score.total_in_words(results)} {answers.progress_line(course, self.work.folder)}", "bold"
-            )
+            written = answers.progress_line(course, self.work.folder)
+            _write(reporter, f"\n{score.total_in_words(results)} {written}", "bold")
             ahead = next(iter(course.steps[course.steps.index(results[-1].step) + 1 :]), None)
             if todo := next((result for result in results if not result.passed), None):
                 _write(reporter, "\n".join(score.next_step_lines(todo)))

@@ -75,7 +75,9 @@ class Runner:
                 result = Result.from_json(step, event)
                 started = "MemoryError" not in result.message  # the memory may still be taken
             except queue.Empty:
-                result, started = Result(step, FAILED, timeout_message(limit)) if left > limit else None, False
+                started = False
+                if left > limit:  # otherwise it was the whole job's time that ran out
+                    result = Result(step, FAILED, timeout_message(limit))
             except (KeyError, ValueError, TypeError):
                 started = False
                 if first:  # otherwise an earlier step may be to blame, and this one gets a fresh child
@@ -84,7 +86,9 @@ class Runner:
             if not started:
                 self._restart()
             if result:
-                failed += [pending.pop(0).id] * (not result.passed)
+                pending.pop(0)
+                if not result.passed:
+                    failed.append(step.id)
                 yield result
         if started:
             self._await_end()
