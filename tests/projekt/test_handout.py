@@ -163,9 +163,9 @@ def test_the_installed_command_works_outside_any_checkout(tmp_path, source):
     assert run(scripts / "kata", "wydaj", repo, cwd=tmp_path).returncode == 0
     make_work(repo / "zadania", ["zadanie1"])
     assert run_pytest(tmp_path, "-k", "zadanie1", cwd=repo, python=scripts / "python").score["punkty"] == 14
-    assert (
-        "pomysł" in run("uv", "run", "kata", "podpowiedz", "zadanie2", cwd=repo, UV_PROJECT_ENVIRONMENT=".venv").stdout
-    )
+    if source == "wheel":  # both hand out the same files, so one more environment is enough
+        hint = run("uv", "run", "kata", "podpowiedz", "zadanie2", cwd=repo, UV_PROJECT_ENVIRONMENT=".venv")
+        assert "pomysł" in hint.stdout
     done = run(scripts / "kata", "ocen", "prace", "--do", "wyniki", cwd=tmp_path)
     assert done.returncode == 0 and "nie ma testów ukrytych" not in done.stdout, done.stdout
     assert "a;14;14;0" in (tmp_path / "wyniki" / "oceny.csv").read_text("utf-8-sig")
