@@ -132,7 +132,7 @@ def pokaz(
         f"Dane: {table.name}, {count(rows, 'wiersz', 'wiersze', 'wierszy')}. Wynik modelu to jego średnia dokładność "
         "w walidacji krzyżowej na zbiorze uczącym, chyba że napisano inaczej."
     )
-    tasks = [task for task in course.tasks if task in (named or course.begun_tasks(folder))]
+    tasks = [task for task in course.tasks if task in named] or course.begun_tasks(folder)
     page.write_text(make_report(course, tasks, folder, table, [note], console), "utf-8")
     _say(f"Raport jest gotowy. Otwórz go w przeglądarce: {page.resolve()}")
 
@@ -177,7 +177,7 @@ def ocen(
     course = load_course(find_root(PACKAGED_COURSE))
     processes = None if procesy is None else _number("--procesy", procesy, 1, 1000)
     seed = None if ziarno is None else _number("--ziarno", ziarno, 0, 2**63)
-    grade_class(course, prace, do, lista, processes, seed, _checked_table(course, dane)[0], console)
+    grade_class(course, prace, do, lista, processes, seed, _checked_table(course, dane)[0], console, _say)
 
 
 def _number(option: str, text: str, least: int, most: int) -> int:

@@ -80,9 +80,8 @@ class Work:
             advice = "Adnotacje typów są dowolne. Dodatkowe parametry przenieś do funkcji pomocniczej."
             raise Failure(f"{message}\n{wanted}\n{advice}", file, line)
         stub_line = stub_lines(self.path(step.task)).get(step.name, 0)
-        if (
-            0 < line <= stub_line and function.__name__ == step.name
-        ):  # else a later import or assignment has replaced the stub
+        # A later import or assignment may have replaced a stub that still stands in the file.
+        if 0 < line <= stub_line and function.__name__ == step.name:
             raise Failure(f"{step.name}: do zrobienia ({file}:{stub_line})", file, stub_line, UNTOUCHED)
         return function
 

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -19,7 +19,6 @@ from kata.classroom.submissions import Submission, find_submissions, folder_entr
 from kata.course import BadInput, Course, Fault
 from kata.parallel import Pool, progress_bar, result_of
 from kata.score import Result
-from kata.text import plain
 
 _IN_SANDBOX = "Prace działają w piaskownicy (bubblewrap): bez sieci i bez dostępu do Twoich plików."
 _NO_SANDBOX = (
@@ -36,10 +35,8 @@ def grade_class(
     seed: int | None,
     data: Path,
     console: Console,
+    say: Callable[..., None],
 ) -> None:
-    def say(text: str, style: str = "") -> None:
-        console.print(plain(text), style=style, soft_wrap=True)
-
     if out.resolve().is_relative_to(source.resolve()):
         raise BadInput("Katalog z wynikami nie może leżeć wśród prac.")
     submissions = find_submissions(source)
@@ -104,17 +101,16 @@ def grade_class(
 
 def _recorded_seed(out: Path, asked: int | None) -> int:
     record = out / "ziarno.txt"
+    if not record.exists() and (out / "oceny.csv").exists():
+        raise BadInput(f"W {out} są już oceny, ale bez pliku {record.name}. Podaj inny katalog.")
+    (out / "prace").mkdir(parents=True, exist_ok=True)
     if not record.exists():
-        if (out / "oceny.csv").exists():
-            raise BadInput(f"W {out} są już oceny, ale bez pliku {record.name}. Podaj inny katalog.")
-        (out / "prace").mkdir(parents=True, exist_ok=True)
         record.write_text(f"{sandbox.draw_seed() if asked is None else asked}\n")
     text = record.read_text("utf-8-sig", errors="replace").strip()
     if not text.isdecimal():
         raise BadInput(f"W pliku {record} powinna być jedna liczba: ziarno tej oceny.")
     if asked not in (None, int(text)):
         raise BadInput(f"W {out} są wyniki dla ziarna {text}. Dla innego ziarna podaj inny katalog.")
-    (out / "prace").mkdir(exist_ok=True)
     return int(text)
 
 

@@ -39,7 +39,8 @@ def hand_out(course: Course, folder: Path, hidden: bool, bundle: Path | None) ->
         bundle.resolve().is_relative_to(folder.resolve()) or folder.resolve().is_relative_to(bundle.resolve())
     ):
         raise BadInput("Pakiet Classroom 50 zawiera testy ukryte, więc musi leżeć w osobnym katalogu.")
-    solved = [step.name for step in course.steps if step.name not in stub_lines(stubs / f"{step.task}.py")]
+    untouched = {task.name: stub_lines(stubs / f"{task.name}.py") for task in course.tasks}
+    solved = [step.name for step in course.steps if step.name not in untouched[step.task]]
     if solved := solved + [question.heading for question in answers.read_answers(course, stubs)]:
         raise BadInput(f"W {stubs} są już rozwiązane albo zmienione: {', '.join(solved)}. Przywróć puste zadania.")
 
