@@ -86,7 +86,12 @@ def pokaz(scratch: Path) -> None:
     seconds, megabytes = measure(*KATA, "pokaz", *MAIN_TASKS, "--rozwiazania", f"--do={scratch / 'raport.html'}")
     # The baseline is the views alone, in one process: no tests, no runner and no page.
     steps = [step.id for task in TASKS if not task.extra for step in task.steps]
-    views = f"from kata.drzewa.scene import *; list(show_steps(Path('rozwiazania').resolve(), '', {steps}, []))"
+    views = f"""
+from pathlib import Path
+from kata.course import load_course
+from kata.pages.scene import show_steps
+course = load_course(Path.cwd())
+list(show_steps(course, course.solutions, None, [step for step in course.steps if step.id in {steps}], []))"""
     baseline, _ = measure("taskset", "-c", "0", sys.executable, "-c", views)
     report("pokaz, seven tasks (s)", seconds)
     report("pokaz, against the same work on one core", seconds / baseline, 0.7)

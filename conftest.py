@@ -1,4 +1,4 @@
-"""Włącza wtyczki, które oceniają zadania. Tego pliku nie trzeba zmieniać."""
+"""Włącza wtyczkę, która ocenia zadania. Tego pliku nie trzeba zmieniać."""
 
 import gc
 import os
@@ -7,4 +7,4 @@ from kata.course import TEST_ENVIRONMENT
 
 os.environ.update(TEST_ENVIRONMENT)
 gc.disable()  # tylko na czas wczytywania bibliotek; włącza go z powrotem kata.plugin
-pytest_plugins = ["kata.plugin", "kata.drzewa.fixtures"]
+pytest_plugins = ["kata.plugin"]

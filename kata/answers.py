@@ -27,12 +27,14 @@ def parse_answers(course: Course, content: bytes) -> dict[Question, str]:
 
 def problems(course: Course, content: bytes) -> list[str]:
     """Answers that cannot be found must not look like answers that were not written."""
-    if content.strip() and not _sections(course, content):
+    if course.questions and content.strip() and not _sections(course, content):
         return [f"W {FILE_NAME} nie widać nagłówków pytań: przywróć je i zapisz plik w UTF-8."]
     return []
 
 
 def progress_line(course: Course, folder: Path) -> str:
+    if not course.questions:
+        return ""
     line = f"Odpowiedzi w {folder.name}/{FILE_NAME}: {len(read_answers(course, folder))} z {len(course.questions)}."
     return " ".join([line, *problems(course, _content(folder))])
 
@@ -42,16 +44,19 @@ def _content(folder: Path) -> bytes:
 
 
 def _sections(course: Course, content: bytes) -> dict[Question, str]:
+    if not course.questions:
+        return {}
     text = plain("\n".join(content.decode("utf-8-sig", errors="replace").splitlines()))
-    titles = "|".join(f"({_loosely(question.heading)})" for question in course.questions)
+    questions = [*course.questions, *course.retired_questions]
+    titles = "|".join(f"({_loosely(question.heading)})" for question in questions)
     # A title after `#`, or one alone in its line, perhaps bold or underlined.
     heading = rf"^[ \t]*(?P<hash>#+\s?)?[ \t*_]{{0,4}}(?:{titles})(?!\d)[.:*_# \t]*(?(hash)|$)(?:\n[=-]{{3,}}$)?"
     headings = list(re.finditer(heading, text, re.IGNORECASE | re.MULTILINE))
     bodies: dict[Question, list[str]] = {}
     for match, following in zip(headings, [*headings[1:], None], strict=False):
-        question = course.questions[(match.lastindex or 0) - 2]  # group 1 is the hash
+        question = questions[(match.lastindex or 0) - 2]  # group 1 is the hash
         bodies.setdefault(question, []).append(text[match.end() : following.start() if following else None].strip())
-    return {question: "\n\n".join(parts) for question, parts in bodies.items()}
+    return {question: "\n\n".join(parts) for question, parts in bodies.items() if question in course.questions}
 
 
 def _loosely(text: str) -> str:

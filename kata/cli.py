@@ -1,87 +1,46 @@
 """The `kata` command. Each verb imports what it needs, so that a hint does not wait for pandas."""
 
 import io
-import math
 import sys
-from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
-from rich.console import Console
-from typer.core import TyperCommand, TyperGroup
 
 from kata.course import PACKAGED_COURSE, BadInput, Course, Fault, find_root, load_course
-from kata.runner import Job, Runner
-from kata.text import count, plain
+from kata.course.table import checked_table
+from kata.polish_typer import Command, Group, in_polish
+from kata.terminal import say
+from kata.text import plain
 
-_TYPER_IN_POLISH = {
-    "Usage:": "Użycie:",
-    "[OPTIONS]": "[OPCJE]",
-    "COMMAND [ARGS]...": "POLECENIE ...",
-    "Options:": "Opcje:",
-    "Commands:": "Polecenia:",
-    "Arguments:": "Argumenty:",
-    "Show this message and exit.": "Pokaż tę pomoc.",
-    "[required]": "[wymagane]",
-    "Missing command": "Podaj polecenie",
-    "Missing argument": "Brakuje argumentu",
-    "Missing option": "Brakuje opcji",
-    "No such command": "Nie ma polecenia",
-    "No such option": "Nie ma opcji",
-    "Did you mean": "Czy chodzi o",
-    "Possible options": "Podobne opcje",
-    "Got unexpected extra argument(s)": "Za dużo argumentów",
-    "requires an argument": "wymaga wartości",
-    "Invalid value for": "Zła wartość",
-    "Option '": "Opcja '",
-}
-_HINT_LEVELS = ("pomysł", "narzędzia", "plan")
-
-
-def _in_polish(text: str) -> str:
-    for english, polish in _TYPER_IN_POLISH.items():
-        text = text.replace(english, polish)
-    return text
-
-
-class _Command(TyperCommand):
-    def get_help(self, ctx: Any) -> str:
-        return _in_polish(super().get_help(ctx))
-
-
-class _Group(TyperGroup):
-    def get_help(self, ctx: Any) -> str:
-        return _in_polish(super().get_help(ctx))
-
-
-app = typer.Typer(cls=_Group, help="Narzędzia do ćwiczenia.", add_completion=False, rich_markup_mode=None)
-verb = app.command(cls=_Command)
-console = Console(markup=False, emoji=False, highlight=False)
+app = typer.Typer(cls=Group, help="Narzędzia do ćwiczenia.", add_completion=False, rich_markup_mode=None)
+verb = app.command(cls=Command)
 
 Solutions = Annotated[bool, typer.Option("--rozwiazania", help="Użyj rozwiązań wzorcowych.")]
 Folder = Annotated[Path | None, typer.Option(metavar="KATALOG", help="Użyj modułów z tego katalogu.")]
-Data = Annotated[Path | None, typer.Option(metavar="PLIK", help="Użyj tej tabeli zamiast dane/diabetes.csv.")]
+Data = Annotated[Path | None, typer.Option(metavar="PLIK", help="Użyj tej tabeli zamiast tabeli kursu.")]
 
 
-def _say(text: str, style: str = "") -> None:
-    console.print(plain(text), style=style, soft_wrap=True)
+def _course(*fallbacks: Path) -> Course:
+    course = load_course(find_root(*fallbacks))
+    for warning in course.warnings:
+        say(warning, "yellow")
+    return course
 
 
-def _checked_table(course: Course, chosen: Path | None) -> tuple[Path, int]:
-    from kata.drzewa.table import read_table
-
-    path = chosen or course.data
-    return path.resolve(), len(read_table(path))
+def _number(option: str, text: str, least: int, most: int) -> int:
+    if not (text.isdecimal() and len(text) < 30 and least <= int(text) <= most):
+        raise BadInput(f"Opcja {option} przyjmuje liczbę całkowitą od {least} do {most}, a nie {text!r}.")
+    return int(text)
 
 
 @verb
 def sledz(rozwiazania: Solutions = False, zadania: Folder = None, dane: Data = None) -> None:
     """Sprawdzaj zadanie po każdym zapisaniu pliku."""
-    from kata.watch import watch
+    from kata.practice.watch import watch
 
-    course = load_course(find_root())
-    watch(course, course.work_folder(rozwiazania, zadania), _checked_table(course, dane)[0], console)
+    course = _course()
+    watch(course, course.work_folder(rozwiazania, zadania), checked_table(course, dane).path)
 
 
 @verb
@@ -94,20 +53,17 @@ def podpowiedz(
     zadania: Folder = None,
 ) -> None:
     """Pokaż podpowiedź do kroku."""
-    course = load_course(find_root())
-    task, level = course.task(zadanie), _number("--poziom", poziom, 1, len(_HINT_LEVELS))
-    step = task.step(krok) if krok else None
-    if step is None:
-        job = Job(course.work_folder(chosen=zadania), task.steps, data=_checked_table(course, None)[0])
-        with console.status("Szukam pierwszego niezaliczonego kroku..."), Runner(course) as runner:
-            step = next((result.step for result in runner.run(job) if not result.passed), None)
-    if step is None:
-        return _say(f"Wszystkie kroki są zaliczone. Podaj nazwę kroku: {', '.join(s.name for s in task.steps)}.")
-    _say(f"{task.name}, {step.name}: podpowiedź {level} z {len(step.hints)} ({_HINT_LEVELS[level - 1]})", "bold")
-    console.print(step.hints[level - 1])
-    if level < len(step.hints):
-        _say(f"Więcej: kata podpowiedz {task.name} {step.name} --poziom={level + 1}", "dim")
-    return None
+    from kata.practice.hints import first_unpassed, give_hint
+
+    course = _course()
+    task = course.task(zadanie)
+    level = _number("--poziom", poziom, 1, max(1, *(len(step.hints) for step in task.steps)))
+    if krok:
+        give_hint(task.step(krok), level)
+    elif step := first_unpassed(course, task, course.work_folder(chosen=zadania), checked_table(course).path):
+        give_hint(step, level)
+    else:
+        say(f"Wszystkie kroki są zaliczone. Podaj nazwę kroku: {', '.join(step.name for step in task.steps)}.")
 
 
 @verb
@@ -119,32 +75,26 @@ def pokaz(
     dane: Data = None,
 ) -> None:
     """Uruchom swoje funkcje na całej tabeli i zapisz raport."""
-    from kata.report import make_report
+    from kata.practice.report import make_report
 
-    course = load_course(find_root())
+    course = _course()
     folder, page = course.work_folder(rozwiazania, zadania), do or Path("raport.html")
     named = [course.task(name) for name in wybrane or []]
     if page.suffix.lower() not in (".html", ".htm") or page.is_dir() or not page.parent.is_dir():
         raise BadInput(f"Nie można zapisać raportu jako {page}. Podaj plik .html w istniejącym katalogu.")
-    table, rows = _checked_table(course, dane)
-    course = replace(course, view_seconds=course.view_seconds * math.ceil(rows / 10_000))
-    note = (
-        f"Dane: {table.name}, {count(rows, 'wiersz', 'wiersze', 'wierszy')}. Wynik modelu to jego średnia dokładność "
-        "w walidacji krzyżowej na zbiorze uczącym, chyba że napisano inaczej."
-    )
     tasks = [task for task in course.tasks if task in named] or course.begun_tasks(folder)
-    page.write_text(make_report(course, tasks, folder, table, [note], console), "utf-8")
-    _say(f"Raport jest gotowy. Otwórz go w przeglądarce: {page.resolve()}")
+    page.write_text(make_report(course, tasks, folder, checked_table(course, dane)), "utf-8")
+    say(f"Raport jest gotowy. Otwórz go w przeglądarce: {page.resolve()}")
 
 
 @verb
 def dane() -> None:
-    """Pobierz oryginalną tabelę pacjentów."""
-    from kata.drzewa.download import download_original
-
-    download_original(find_root() / "dane" / "oryginal.csv")
-    _say("Tabela jest w dane/oryginal.csv. Użyj jej tak:")
-    _say("  pytest --dane=dane/oryginal.csv\n  kata pokaz --dane=dane/oryginal.csv")
+    """Pobierz oryginalną tabelę."""
+    course = _course()
+    if not (downloader := course.topic_module("download")):
+        raise BadInput("To ćwiczenie nie ma danych do pobrania.")
+    path = downloader.download(course.root).relative_to(course.root).as_posix()
+    say(f"Tabela jest w {path}. Użyj jej tak:\n  pytest --dane={path}\n  kata pokaz --dane={path}")
 
 
 @verb
@@ -156,10 +106,12 @@ def wydaj(
     """Utwórz repozytorium dla studentów."""
     from kata.classroom.handout import hand_out
 
-    course = load_course(find_root(PACKAGED_COURSE))
-    _checked_table(course, None)
+    course = _course(PACKAGED_COURSE)
+    checked_table(course)
     hand_out(course, katalog, ukryte, classroom50)
-    _say(f"Repozytorium dla studentów: {katalog}" + f"\nPakiet Classroom 50: {classroom50}" * bool(classroom50))
+    say(f"Repozytorium dla studentów: {katalog}")
+    if classroom50:
+        say(f"Pakiet Classroom 50: {classroom50}")
 
 
 @verb
@@ -172,18 +124,12 @@ def ocen(
     dane: Data = None,
 ) -> None:
     """Oceń prace całej grupy."""
-    from kata.classroom.grading import grade_class
+    from kata.classroom.grading import Request, grade_class
 
-    course = load_course(find_root(PACKAGED_COURSE))
+    course = _course(PACKAGED_COURSE)
     processes = None if procesy is None else _number("--procesy", procesy, 1, 1000)
     seed = None if ziarno is None else _number("--ziarno", ziarno, 0, 2**63)
-    grade_class(course, prace, do, lista, processes, seed, _checked_table(course, dane)[0], console, _say)
-
-
-def _number(option: str, text: str, least: int, most: int) -> int:
-    if not (text.isdecimal() and least <= int(text) <= most):
-        raise BadInput(f"Opcja {option} przyjmuje liczbę całkowitą od {least} do {most}, a nie {text!r}.")
-    return int(text)
+    grade_class(course, Request(prace, do, lista, processes, seed, checked_table(course, dane).path))
 
 
 def main() -> None:
@@ -193,7 +139,7 @@ def main() -> None:
     try:
         sys.exit(app(prog_name="kata", standalone_mode=False))
     except typer.TyperException as error:
-        message, status = _in_polish(getattr(error, "format_message", error.__str__)()) + "\nPomoc: kata --help", 2
+        message, status = in_polish(getattr(error, "format_message", error.__str__)()) + "\nPomoc: kata --help", 2
     except BadInput as error:
         message, status = str(error), 2
     except Fault as error:

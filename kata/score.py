@@ -3,24 +3,22 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from kata.course import Step
-from kata.text import count
+from kata.problem import Kind, Place, Problem
+from kata.text import count, plain
+from kata.wording import describe
 
 PASSED, FAILED, UNTOUCHED = "zaliczony", "niezaliczony", "nierozpoczety"
 STATE_NAMES = {PASSED: "zaliczony", FAILED: "niezaliczony", UNTOUCHED: "do zrobienia"}
-STATE_COLOURS = {PASSED: "green", FAILED: "red", UNTOUCHED: "red"}
 
 
 @dataclass(frozen=True)
 class Result:
     step: Step
     state: str
-    message: str = ""
-    file: str = ""  # as the student sees it, such as zadania/zadanie1.py
-    line: int = 0
+    problem: Problem = Problem(Kind.NONE)
     view: str = ""  # the step's part of the report, as HTML
 
     @property
@@ -32,11 +30,33 @@ class Result:
         return self.step.points if self.passed else 0
 
     @property
+    def kind(self) -> Kind:
+        return self.problem.kind
+
+    @property
+    def file(self) -> str:
+        return plain(self.problem.place.file)
+
+    @property
+    def line(self) -> int:
+        return self.problem.place.line
+
+    @property
     def place(self) -> str:
-        return f"{self.file}:{self.line}" if self.line else self.file
+        return plain(str(self.problem.place))
+
+    @property
+    def state_name(self) -> str:
+        return "nieoceniony" if self.kind is Kind.TOOL else STATE_NAMES[self.state]
+
+    @property
+    def message(self) -> str:
+        if self.state == UNTOUCHED:
+            return f"{self.step.name}: do zrobienia ({self.place})"
+        return describe(self.problem)
 
     def to_json(self) -> dict[str, Any]:
-        return {
+        row = {
             "zadanie": self.step.task,
             "krok": self.step.name,
             "stan": self.state,
@@ -45,13 +65,20 @@ class Result:
             "komunikat": self.message,
             "plik": self.file,
             "wiersz": self.line,
+            "rodzaj": self.kind.value,
+            "przyczyna": plain(self.problem.cause),
         }
+        return row | {"szczegoly": self.problem.to_json()} if self.kind else row
 
     @classmethod
     def from_json(cls, step: Step, row: dict[str, Any]) -> "Result":
         if (row["zadanie"], row["krok"]) != (step.task, step.name) or row["stan"] not in STATE_NAMES:
             raise ValueError(f"not a result of {step.id}")
-        return cls(step, row["stan"], str(row["komunikat"]), str(row["plik"]), int(row["wiersz"]), row.get("widok", ""))
+        if "szczegoly" in row:
+            problem = Problem.from_json(row["szczegoly"])
+        else:
+            problem = Problem(Kind.NONE, Place(str(row["plik"]), int(row["wiersz"])), note=str(row["komunikat"]))
+        return cls(step, row["stan"], problem, row.get("widok", ""))
 
 
 def total(results: Sequence[Result], extra: bool = False) -> tuple[int, int]:
@@ -60,41 +87,36 @@ def total(results: Sequence[Result], extra: bool = False) -> tuple[int, int]:
     return sum(result.points for result in counted), sum(result.step.points for result in counted)
 
 
+def our_faults(results: Sequence[Result]) -> list[Result]:
+    return [result for result in results if result.kind is Kind.TOOL]
+
+
 def total_in_words(results: Sequence[Result]) -> str:
     totals = {"Razem": total(results), "Dodatki": total(results, extra=True)}
-    return " ".join(
+    sentences = [
         f"{label}: {count(points, 'punkt', 'punkty', 'punktów')} z {possible}."
         for label, (points, possible) in totals.items()
         if possible
-    )
+    ]
+    if faults := our_faults(results):
+        sentences.append(f"Z winy narzędzia nie oceniono: {', '.join(result.step.name for result in faults)}.")
+    return " ".join(sentences)
 
 
 def table_lines(results: Sequence[Result]) -> list[tuple[str, str]]:
     """A line for each step, with its colour."""
     width = max((len(result.step.name) for result in results), default=0)
-    return [
-        (
-            f"{result.step.task}  {result.step.name:{width}}  {STATE_NAMES[result.state]:12}"
-            f"  {result.points}/{result.step.points}  {result.place}".rstrip(),
-            STATE_COLOURS[result.state],
-        )
-        for result in results
-    ]
+    lines = []
+    for result in results:
+        step, points, colour = result.step, str(result.points), "green" if result.passed else "red"
+        if result.kind is Kind.TOOL:
+            points, colour = "?", "yellow"
+        line = f"{step.task}  {step.name:{width}}  {result.state_name:12}  {points}/{step.points}  {result.place}"
+        lines.append((line.rstrip(), colour))
+    return lines
 
 
-def next_step_lines(result: Result) -> list[str]:
-    step = result.step
-    return [
-        f'Następny krok: pytest -k "{step.task} and {step.name}"',
-        f"Podpowiedź:    kata podpowiedz {step.task} {step.name}",
-    ]
-
-
-def timeout_message(seconds: float) -> str:
-    return f"Krok przekroczył limit czasu ({seconds:g} s). Sprawdź, czy każda pętla kiedyś się kończy."
-
-
-def write_score(path: Path, results: Sequence[Result], seed: int, **more: Any) -> None:
+def as_json(results: Sequence[Result], seed: int, **more: Any) -> str:
     (points, possible), (extra_points, extra_possible) = total(results), total(results, extra=True)
     score = {
         "format": 1,
@@ -105,4 +127,5 @@ def write_score(path: Path, results: Sequence[Result], seed: int, **more: Any) -
         "maks_dodatkowe": extra_possible,
         "kroki": [result.to_json() for result in results],
     }
-    path.write_text(json.dumps(score | more, ensure_ascii=False, indent=1) + "\n", "utf-8")
+    text = json.dumps(score | more, ensure_ascii=False, indent=1) + "\n"
+    return text.encode(errors="backslashreplace").decode()  # a lone surrogate becomes its JSON escape

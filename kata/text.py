@@ -1,9 +1,6 @@
 """Polish plurals, and making anybody's text safe and short enough to show."""
 
 import re
-import textwrap
-
-LABEL_WIDTH = 14  # of the column in which a message says `Otrzymano:` or `Oczekiwano:`
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -22,9 +19,3 @@ def plain(text: str) -> str:
 
 def shorten(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 3] + "..."
-
-
-def wrap(message: str, width: int) -> str:
-    """Long lines go on under their own text, clear of the labels."""
-    wrapper = textwrap.TextWrapper(width, "", " " * LABEL_WIDTH, break_long_words=False, break_on_hyphens=False)
-    return "\n".join(wrapper.fill(line) if " " in line[LABEL_WIDTH:] else line for line in message.splitlines())

@@ -1,6 +1,10 @@
 name: Tests
 
-on: [push, pull_request]
+on:
+  push:
+  pull_request:
+  schedule:
+    - cron: "17 5 * * 1"  # there is no lock file, so this meets each week's newest libraries
 
 permissions:
   contents: read

@@ -11,6 +11,7 @@ from pathlib import Path
 from kata import score
 from kata.classroom.sandbox import MEMORY_LIMIT, draw_seed, grade_folder
 from kata.course import BadInput, Fault, find_root, load_course
+from kata.problem import Kind
 from kata.runner import Runner
 from kata.score import Result
 
@@ -22,7 +23,7 @@ def summary(results: Sequence[Result], notes: Sequence[str]) -> str:
     lines = [f"## {score.total_in_words(results)}", "", _code("\n".join(notes)), ""]
     lines += ["| Zadanie | Krok | Stan | Punkty |", "|---|---|---|--:|"]
     for result in results:
-        step, state = result.step, ("✅ " if result.passed else "❌ ") + score.STATE_NAMES[result.state]
+        step, state = result.step, ("✅ " if result.passed else "❌ ") + result.state_name
         lines.append(f"| {step.task} | `{step.name}` | {state} | {result.points}/{step.points} |")
     for result in results:
         if result.state == score.FAILED:
@@ -38,6 +39,31 @@ def print_log(results: Sequence[Result], notes: Sequence[str]) -> None:
     print(
         f"::stop-commands::{token}", *notes, *failures, *table, score.total_in_words(results), f"::{token}::", sep="\n"
     )
+
+
+def write_summary(results: Sequence[Result], notes: Sequence[str]) -> None:
+    if path := os.environ.get("GITHUB_STEP_SUMMARY"):
+        with Path(path).open("a", encoding="utf-8") as file:
+            file.write(summary(results, notes))
+
+
+def check_judged(results: Sequence[Result]) -> None:
+    """A platform would record the other steps' sum as the student's score, so with a fault of ours there is none."""
+    if faults := score.our_faults(results):
+        steps = ", ".join(result.step.name for result in faults)
+        raise Fault(f"Nie oceniono z winy narzędzia: {steps}. To usterka testów, a nie Twój błąd; zgłoś ją.")
+
+
+def report_fault(error: Exception) -> None:
+    _command("error", str(error), title="Nie udało się ocenić pracy")
+
+
+def _annotate(results: Sequence[Result]) -> None:
+    unpassed = [result for result in results if not result.passed and result.kind is not Kind.TOOL]
+    failures_first = sorted(unpassed, key=lambda result: result.state != score.FAILED)
+    for result in failures_first[:_MOST_ANNOTATIONS]:
+        level = "warning" if result.step.extra else "error"
+        _command(level, result.message, file=result.file, line=result.line, title=result.step.name)
 
 
 def _code(text: str) -> str:
@@ -60,18 +86,15 @@ def main() -> int:
     env = {name: value for name, value in os.environ.items() if "GITHUB" not in name}  # such as the summary's path
     with Runner(course, env=env | MEMORY_LIMIT) as runner:
         results = grade_folder(runner, course, course.root / "zadania", seed)
+    notes += course.warnings
     print_log(results, notes)
-    unpassed = [result for result in results if not result.passed]
-    for result in sorted(unpassed, key=lambda result: result.state != score.FAILED)[:_MOST_ANNOTATIONS]:
-        kind = "warning" if result.step.extra else "error"
-        _command(kind, result.message, file=result.file, line=result.line, title=result.step.name)
+    write_summary(results, notes)
+    _annotate(results)
+    check_judged(results)
     points, possible = score.total(results)
     _command("notice", f"Points {points}/{possible}", title="Autograding complete")
     report = json.dumps({"totalPoints": points, "maxPoints": possible}, separators=(",", ":"))
     _command("notice", report, title="Autograding report")
-    if path := os.environ.get("GITHUB_STEP_SUMMARY"):
-        with Path(path).open("a", encoding="utf-8") as file:
-            file.write(summary(results, notes))
     return int(points < possible)
 
 
@@ -79,5 +102,5 @@ if __name__ == "__main__":
     try:
         sys.exit(main())
     except (BadInput, Fault) as error:
-        _command("error", str(error), title="Nie udało się ocenić pracy")
+        report_fault(error)
         sys.exit(2)

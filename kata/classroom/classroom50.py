@@ -3,16 +3,18 @@
 import json
 import os
 import shutil
+import sys
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
 from kata import score
-from kata.classroom.actions import print_log, summary
-from kata.classroom.handout import grader_files
-from kata.classroom.sandbox import draw_seed, grade_files
+from kata.classroom import actions
+from kata.classroom.grader import Grader
+from kata.classroom.sandbox import draw_seed
 from kata.classroom.submissions import Submission, folder_entries
-from kata.course import load_course
-from kata.runner import Runner
+from kata.course import BadInput, Fault, load_course
+from kata.score import Result
 
 _FROM_ENVIRONMENT = {
     "classroom": "CLASSROOM",
@@ -27,30 +29,43 @@ _FROM_ENVIRONMENT = {
 
 
 def main(bundle: Path, checkout: Path) -> None:
+    """After a fault of ours it exits 1 with no result, which the platform shows as an error, not as a score."""
+    try:
+        _grade(bundle, checkout)
+    except (BadInput, Fault) as error:
+        actions.report_fault(error)
+        sys.exit(1)
+
+
+def _grade(bundle: Path, checkout: Path) -> None:
     course, seed = load_course(bundle), draw_seed()
     files, remarks = Submission("", list(folder_entries(checkout / "zadania", ("zadania",)))).read(course)
-    results = grade_files(course, grader_files(course), files, seed, Runner)
+    results = Grader(course, seed).run(files)
     notes = [f"Testy jawne i ukryte. Ziarno: {seed}", *remarks]
-    print_log(results, notes)
+    actions.print_log(results, notes)
+    actions.check_judged(results)
+    _replace(checkout / "release-body.md", actions.summary(results, notes))
+    _replace(checkout / "result.json", json.dumps(_result(results), indent=1))
+
+
+def _result(results: Sequence[Result]) -> dict[str, object]:
     points, possible = score.total(results)
-    result = {
+    return {
         "schema": "classroom50/result/v1",
         **{key: os.environ.get(name, "") for key, name in _FROM_ENVIRONMENT.items()},
         "datetime": datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
         "score": points,
         "max-score": possible,
-        "tests": [
-            {
-                "test-name": f"{r.step.task}: {r.step.name}",
-                "passed": r.passed,
-                "score": r.points,
-                "max-score": r.step.points,
-            }
-            for r in results
-            if not r.step.extra
-        ],
+        "tests": [_row(result) for result in results if not result.step.extra],
     }
-    for name, text in {"result.json": json.dumps(result, indent=1), "release-body.md": summary(results, notes)}.items():
-        shutil.rmtree(checkout / name, ignore_errors=True)  # the student may have committed a folder or a link here
-        (checkout / name).unlink(missing_ok=True)
-        (checkout / name).write_text(text, "utf-8")
+
+
+def _row(result: Result) -> dict[str, object]:
+    name = f"{result.step.task}: {result.step.name}"
+    return {"test-name": name, "passed": result.passed, "score": result.points, "max-score": result.step.points}
+
+
+def _replace(path: Path, text: str) -> None:
+    shutil.rmtree(path, ignore_errors=True)  # the student may have committed a folder or a link here
+    path.unlink(missing_ok=True)
+    path.write_text(text, "utf-8")

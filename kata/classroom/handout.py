@@ -1,62 +1,69 @@
 """`kata wydaj`. What leaves the teacher's repository is listed here; anything else stays."""
 
-import re
-import shutil
-from collections.abc import Mapping
 from pathlib import Path
 
 from kata import answers
-from kata.course import ENGINE, PACKAGED_COURSE, BadInput, Course
+from kata.classroom import tailoring
+from kata.classroom.grader_files import Files, grader_files, read_files, write_files
+from kata.course import BadInput, Course
 from kata.stubs import stub_lines
 
-_END_OF_STUDENTS_PYPROJECT = "\n# The students' copy of this file ends here."
-_TEST_PACKAGES = 6  # they open the list of dependencies
-
-
-def grader_files(course: Course, hidden: bool = True) -> dict[str, bytes]:
-    """All that running the tests needs, by relative path."""
-    patterns = ["kurs.toml", "conftest.py", "pyproject.toml", "dane/diabetes.csv", "tests/*.py", "tests/jawne/*.py"]
-    files = _read(course.root, *patterns, *["tests/ukryte/*.py"] * hidden)
-    files["pyproject.toml"] = files["pyproject.toml"].partition(_END_OF_STUDENTS_PYPROJECT.encode())[0]
-    engine = _read(ENGINE, "**/*.py", "templates/*.html", "templates/*.yml")
-    return files | {f"kata/{name}": data for name, data in engine.items() if not name.startswith(PACKAGED_COURSE.name)}
-
-
-def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
+_TEMPLATES = Path(__file__).with_name("templates")
+_GUIDE = "docs/przewodnik.md"
 
 
 def hand_out(course: Course, folder: Path, hidden: bool, bundle: Path | None) -> None:
-    guide, stubs = course.root / "docs" / "przewodnik.md", course.root / "zadania"
-    if not guide.is_file() or not (course.root / "tests" / "ukryte").is_dir():
+    _check_course(course)
+    _check_targets(folder, bundle)
+    write_files(folder, _students_files(course, hidden))
+    if bundle:
+        write_files(bundle, _bundle_files(course))
+
+
+def _students_files(course: Course, hidden: bool) -> Files:
+    stubs = [f"zadania/{task.name}.py" for task in course.tasks]
+    files = _tailored_grader(course, hidden) | read_files(course.root, *stubs, "lekcja/*.ipynb", ".gitignore")
+    files["README.md"] = tailoring.guide(course, _text(course, _GUIDE)).encode()
+    files[".github/workflows/classroom.yml"] = (_TEMPLATES / "classroom.yml").read_bytes()
+    sheet = f"zadania/{answers.FILE_NAME}"
+    if course.questions and (course.root / sheet).is_file():
+        files[sheet] = tailoring.answer_sheet(course, _text(course, sheet)).encode()
+    return files
+
+
+def _bundle_files(course: Course) -> Files:
+    return _tailored_grader(course, hidden=True) | {
+        "requirements.txt": tailoring.test_requirements(_text(course, "pyproject.toml")).encode(),
+        "autograder.py": (_TEMPLATES / "autograder.py").read_bytes(),
+    }
+
+
+def _tailored_grader(course: Course, hidden: bool) -> Files:
+    project = tailoring.students_project(_text(course, "pyproject.toml"))
+    return grader_files(course, hidden) | {"pyproject.toml": project.encode()}
+
+
+def _text(course: Course, name: str) -> str:
+    return (course.root / name).read_text("utf-8-sig")
+
+
+def _check_course(course: Course) -> None:
+    if not (course.root / _GUIDE).is_file() or not (course.root / "tests" / "ukryte").is_dir():
         raise BadInput(f"{course.root} nie jest pełnym repozytorium kursu: brakuje przewodnika albo testów ukrytych.")
+    if missing := [pattern for pattern in course.topic.files if not any(course.root.glob(pattern))]:
+        raise BadInput(f"Nie ma plików, które kurs.toml wymienia w [temat]: {', '.join(missing)}.")
+    stubs = course.root / "zadania"
+    solved = [step.name for step in course.steps if step.name not in stub_lines(stubs / f"{step.task}.py")]
+    solved += [question.heading for question in answers.read_answers(course, stubs)]
+    if solved:
+        raise BadInput(f"W {stubs} są już rozwiązane albo zmienione: {', '.join(solved)}. Przywróć puste zadania.")
+
+
+def _check_targets(folder: Path, bundle: Path | None) -> None:
     for target in filter(None, (folder, bundle)):
         if target.exists() and (not target.is_dir() or any(target.iterdir())):
             raise BadInput(f"{target} nie jest pustym katalogiem. Podaj nowy albo pusty katalog.")
-    if bundle and (
-        bundle.resolve().is_relative_to(folder.resolve()) or folder.resolve().is_relative_to(bundle.resolve())
-    ):
-        raise BadInput("Pakiet Classroom 50 zawiera testy ukryte, więc musi leżeć w osobnym katalogu.")
-    untouched = {task.name: stub_lines(stubs / f"{task.name}.py") for task in course.tasks}
-    solved = [step.name for step in course.steps if step.name not in untouched[step.task]]
-    if solved := solved + [question.heading for question in answers.read_answers(course, stubs)]:
-        raise BadInput(f"W {stubs} są już rozwiązane albo zmienione: {', '.join(solved)}. Przywróć puste zadania.")
-
-    files = grader_files(course, hidden)
-    files |= _read(course.root, *(f"zadania/{task.name}.py" for task in course.tasks), f"zadania/{answers.FILE_NAME}")
-    files |= _read(course.root, "dane/README.md", "lekcja/*.ipynb", ".gitignore")
-    files["README.md"] = guide.read_bytes()
-    write_files(folder, files)
-    write_files(folder, {".github/workflows/classroom.yml": files["kata/templates/classroom.yml"]})
     if bundle:
-        files = grader_files(course)
-        needed = re.findall(rb'"([\w-]+>=.*)"', files["pyproject.toml"].partition(b"dependencies")[2])[:_TEST_PACKAGES]
-        write_files(bundle, files | {"requirements.txt": b"\n".join([*needed, b""])})
-        shutil.copy(bundle / "kata" / "templates" / "autograder.py", bundle)
-
-
-def _read(folder: Path, *patterns: str) -> dict[str, bytes]:
-    paths = [path for pattern in patterns for path in sorted(folder.glob(pattern))]
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+        first, second = folder.resolve(), bundle.resolve()
+        if first.is_relative_to(second) or second.is_relative_to(first):
+            raise BadInput("Pakiet Classroom 50 zawiera testy ukryte, więc musi leżeć w osobnym katalogu.")

@@ -11,7 +11,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from kata.classroom.handout import write_files
+from kata.classroom.grader_files import write_files
 from kata.course import Course
 from kata.runner import Job, Runner
 from kata.score import Result

@@ -1,1 +1,4 @@
-"""All that knows about trees and patients. The rest of the engine would serve any pytest kata."""
+"""The topic: all that knows about trees and patients. `kurs.toml` names it, and no other part imports it."""
+
+# The runner's child loads these before its first job.
+LIBRARIES = ("matplotlib.pyplot", "sklearn.ensemble", "sklearn.inspection")

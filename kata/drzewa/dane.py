@@ -14,13 +14,16 @@ import pandas as pd
 from sklearn.model_selection import StratifiedKFold, train_test_split
 from sklearn.tree import DecisionTreeClassifier
 
-from kata.course import ENGINE, PACKAGED_COURSE, find_root
+from kata.course import ENGINE, PACKAGED_COURSE, find_root, load_course
 from kata.drzewa.table import FEATURES, LABEL, read_table
 
 
 def wczytaj(plik: str | Path | None = None) -> pd.DataFrame:
-    """Cała tabela pacjentów: z podanego pliku albo z `dane/diabetes.csv`."""
-    return read_table(Path(plik) if plik else find_root(ENGINE.parent, PACKAGED_COURSE) / "dane" / "diabetes.csv")
+    """Cała tabela pacjentów: z podanego pliku albo z tego, który wskazuje `kurs.toml`."""
+    if plik:
+        return read_table(Path(plik))
+    kurs = load_course(find_root(ENGINE.parent, PACKAGED_COURSE))
+    return read_table(kurs.data or kurs.root / "dane" / "diabetes.csv")
 
 
 def podzial(plik: str | Path | None = None) -> tuple[pd.DataFrame, pd.DataFrame, pd.Series, pd.Series]:

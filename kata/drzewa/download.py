@@ -13,6 +13,13 @@ URL = (
 SHA256 = "09623597fa5f11bf0329eddc98c82d01ce32fc50476b4f6c39e8d7c37ce93cf7"
 
 
+def download(root: Path) -> Path:
+    """What `kata dane` calls."""
+    path = root / "dane" / "oryginal.csv"
+    download_original(path)
+    return path
+
+
 def download_original(path: Path) -> None:
     """Pooch writes to a temporary file, and moves it into place only if the checksum is right."""
     if path.exists() and pooch.file_hash(str(path)) != SHA256:

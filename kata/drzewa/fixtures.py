@@ -14,7 +14,7 @@ from kata.drzewa.dane import podzial
 from kata.drzewa.modele import NierowneFoldy
 from kata.drzewa.synthetic import generate
 from kata.drzewa.table import FEATURES, LABEL
-from kata.judge import JUDGE
+from kata.plugin import COURSE
 
 _SAMPLE = pytest.StashKey[tuple[pd.DataFrame, pd.Series]]()
 _ROWS_OF_CLASS = {0: 160, 1: 81}
@@ -22,7 +22,7 @@ _ROWS_OF_CLASS = {0: 160, 1: 81}
 
 def pytest_sessionstart(session: pytest.Session) -> None:
     """A bad table stops the run here, before it could look like a student's failure."""
-    path = session.config.option.dane or session.config.stash[JUDGE].work.course.data
+    path = session.config.option.dane or session.config.stash[COURSE].data
     try:
         session.config.stash[_SAMPLE] = _sample(path)
     except BadInput as error:
@@ -30,7 +30,7 @@ def pytest_sessionstart(session: pytest.Session) -> None:
 
 
 @cache  # the runner's child may serve many sessions
-def _sample(path: Path) -> tuple[pd.DataFrame, pd.Series]:
+def _sample(path: Path | None) -> tuple[pd.DataFrame, pd.Series]:
     X, _, y, _ = podzial(path)
     chosen = y.groupby(y).cumcount() < y.map(_ROWS_OF_CLASS)
     return X[chosen], y[chosen]
@@ -56,7 +56,9 @@ def z_szumem() -> tuple[pd.DataFrame, pd.Series]:
     """For statistical properties: no option changes this table."""
     rng = np.random.default_rng(0)
     table = generate(600, rng).set_axis(rng.permutation(600))
-    return table[FEATURES].assign(szum_ciagly=rng.normal(size=600), szum_binarny=rng.integers(0, 2, 600)), table[LABEL]
+    X = table[FEATURES].copy()
+    X["szum_ciagly"], X["szum_binarny"] = rng.standard_normal(600), rng.choice(2, 600)
+    return X, table[LABEL]
 
 
 @pytest.fixture(scope="session")

@@ -15,6 +15,7 @@ from sklearn.model_selection import GridSearchCV, StratifiedKFold
 from kata.checks import Clues, Funkcja, Wynik, matches
 from kata.drzewa.dane import foldy
 from kata.explain import Failure, show
+from kata.problem import Kind, Problem
 
 # Settings that are the student's choice, since they change no score on a table of the course's size.
 _HARMLESS = {"n_jobs", "verbose", "warm_start", "oob_score"}
@@ -113,7 +114,11 @@ def sprawdz_ustawienia(wynik: Wynik, ustawienia: dict, *wzorce: BaseEstimator, d
     """The settings must be those of one of the patterns."""
     free = {*_HARMLESS, *dowolne, *(["early_stopping"] if ustawienia.get("early_stopping") is False else [])}
     differences = [
-        [(name, value) for name, value in model.get_params().items() if name not in free and ustawienia[name] != value]
+        [
+            (name, value)
+            for name, value in model.get_params().items()
+            if name not in free and _differs(ustawienia.get(name), value)
+        ]
         for model in wzorce
     ]
     for name, wanted in min(differences, key=len):
@@ -122,9 +127,14 @@ def sprawdz_ustawienia(wynik: Wynik, ustawienia: dict, *wzorce: BaseEstimator, d
             clue = "Każdy model w tym ćwiczeniu ma random_state=42, żeby wyniki się powtarzały."
         elif wanted == type(wzorce[0])().get_params()[name]:
             clue = f"Opis nie każe tu ustawiać {name}, więc zostaw wartość domyślną."
-        wynik.czesc(f"{name} w {type(wzorce[0]).__name__}", ustawienia[name]).odrzuc(
+        wynik.czesc(f"{name} w {type(wzorce[0]).__name__}", ustawienia.get(name)).odrzuc(
             f"{name}={show(wanted, 12)}", clue, 12
         )
+
+
+def _differs(given: Any, wanted: Any) -> bool:
+    equal = given == wanted
+    return not (isinstance(equal, bool | np.bool_) and equal)
 
 
 @contextmanager
@@ -155,8 +165,8 @@ def trenuje_tylko(
     for settings in fitted:
         sprawdz_ustawienia(result, settings, *wzorce, dowolne=[*dowolne, *wartosci])
     for name, wanted in wartosci.items():
-        used = list(dict.fromkeys(settings[name] for settings in fitted))
-        if used and not set(wanted) <= set(used):  # other processes fit unseen
+        used = list({repr(settings[name]): settings[name] for settings in fitted}.values())
+        if used and any(all(_differs(one, value) for one in used) for value in wanted):  # other processes fit unseen
             clue = "Przekaż modelowi wartość z argumentu: bez zaokrąglania i bez zastępowania jej inną."
             result.czesc(f"{name} trenowanych modeli", used).odrzuc(show(list(wanted), 12), clue, 12)
 
@@ -166,8 +176,9 @@ def nie_uzywa(funkcja: Funkcja, argumenty: tuple, *zakazane: str) -> None:
     used: list[str] = []
 
     def notice(frame: Any, event: str, _: Any) -> None:
-        if event == "call" and (name := frame.f_code.co_qualname.partition(".")[0]) in zakazane:
-            used.extend([name] * frame.f_globals["__name__"].startswith("sklearn."))
+        name = frame.f_code.co_qualname.partition(".")[0]
+        if event == "call" and name in zakazane and frame.f_globals["__name__"].startswith("sklearn."):
+            used.append(name)
 
     sys.setprofile(notice)
     try:
@@ -175,4 +186,5 @@ def nie_uzywa(funkcja: Funkcja, argumenty: tuple, *zakazane: str) -> None:
     finally:
         sys.setprofile(None)
         if used:
-            raise Failure(f"Twój kod używa {used[0]}, a ten krok trzeba napisać samodzielnie.") from None
+            cause = f"Twój kod używa {used[0]}, a ten krok trzeba napisać samodzielnie."
+            raise Failure(Problem(Kind.RESULT, cause=cause)) from None

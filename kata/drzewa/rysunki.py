@@ -15,7 +15,7 @@ def figura(wynik: Wynik) -> Any:
     from matplotlib.figure import Figure
 
     drawing = wynik.wartosc.figure if isinstance(wynik.wartosc, Axes) else wynik.wartosc
-    clue = "To lista narysowanych elementów. Zwróć figurę, na której leżą." * isinstance(drawing, list)
+    clue = "To lista narysowanych elementów. Zwróć figurę, na której leżą." if isinstance(drawing, list) else ""
     wynik.wymagaj(isinstance(drawing, Figure), "Figura (Figure), na przykład ta z plt.subplots().", clue)
     clue = "Po plt.close() funkcje plt.gcf() i plt.figure() dają nową, pustą figurę. Zwróć tę, na której rysujesz."
     wynik.wymagaj(drawing.axes, "Figura z rysunkiem, a ta jest pusta.", clue)
@@ -58,7 +58,7 @@ def sprawdz_rozrzut(wynik: Wynik, osie: Any, x: Any, srednie: Any, odchylenia: A
     def spans(times: float) -> bool:
         return all(_contains(vertices, np.column_stack([x, srednie + side * odchylenia])) for side in (times, -times))
 
-    clue = "Rozrzut ma złą szerokość: potrzeba jednego odchylenia w każdą stronę." * (spans(2) or spans(0.5))
+    clue = "Rozrzut ma złą szerokość: potrzeba jednego odchylenia w każdą stronę." if spans(2) or spans(0.5) else ""
     wynik.czesc("wykres", "bez takiego rozrzutu").wymagaj(
         spans(1), "Słupki błędu albo pas od srednia_cv - odchylenie_cv do srednia_cv + odchylenie_cv.", clue
     )
@@ -70,7 +70,7 @@ def sprawdz_drzewo(wynik: Wynik, drzewo: DecisionTreeClassifier, nazwy: Sequence
     features, thresholds = [nazwy[column] for column in drzewo.tree_.feature[splits]], drzewo.tree_.threshold[splits]
     boxes = ([text.get_text() for text in axes.texts if _is_node(text)] for axes in figura(wynik).axes)
     texts = max(map("\n".join, boxes), key=len)
-    drawn = re.findall(r"^(.+) <= (-?[\d.e+-]+)$", texts, re.MULTILINE)
+    drawn = re.findall(r"^(.+) <= (-?\d+(?:\.\d*)?(?:e[+-]?\d+)?)$", texts, re.MULTILINE)
     seen = wynik.czesc("warunki na rysunku", [" <= ".join(condition) for condition in drawn])
     clue = "max_depth w plot_tree tylko ucina rysunek. Głębokość ogranicz przy tworzeniu drzewa."
     seen.wymagaj("(...)" not in texts, "Całe drzewo, bez uciętych gałęzi.", clue)
@@ -99,7 +99,8 @@ def _points(axes: Any) -> np.ndarray:
     from matplotlib.collections import PathCollection
 
     markers = [collection.get_offsets() for collection in axes.collections if isinstance(collection, PathCollection)]
-    return np.vstack([np.empty((0, 2)), *(line.get_xydata() for line in axes.lines), *map(np.asarray, markers)])
+    lines = [line.get_xydata() for line in axes.lines]
+    return np.vstack([np.empty((0, 2)), *(np.asarray(points, float).reshape(-1, 2) for points in [*lines, *markers])])
 
 
 def _contains(points: np.ndarray, wanted: np.ndarray) -> bool:

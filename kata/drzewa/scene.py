@@ -1,12 +1,6 @@
-"""What a task's view works with: the whole table, the student's functions, and ways to word a comparison.
+"""What a task's view works with: the whole table, the student's functions, and ways to word a comparison."""
 
-`views/<task>.py` has a function for each step, named after it. It takes the scene, and yields sentences and blocks.
-"""
-
-from collections.abc import Iterator, Sequence
-from importlib import import_module
-from importlib.util import find_spec
-from pathlib import Path
+from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
@@ -15,35 +9,20 @@ from sklearn.model_selection import train_test_split
 
 from kata import pages
 from kata.checks import setting
-from kata.course import Step, load_course
+from kata.checks.work import Work
 from kata.drzewa.dane import foldy, podzial
-from kata.explain import Failure, describe_call
-from kata.score import FAILED, PASSED, Result
-from kata.student import Work
-from kata.text import count, plain, shorten
+from kata.pages import scene as generic
+from kata.text import count
 
-View = Iterator[str]
+View = generic.View
 BLUE, ORANGE = "#0072B2", "#D55E00"
 
 
-class _Waits(Exception):
-    """A view needs the result of a step that has none."""
-
-
-class Scene:
-    def __init__(self, work: Work, data: str, failed: Sequence[str]) -> None:
-        self._work, self.failed = work, list(failed)
+class Scene(generic.Scene):
+    def __init__(self, work: Work, data: str | None, failed: Sequence[str]) -> None:
+        super().__init__(work, data, failed)
         self.X, self.X_test, self.y, self.y_test = podzial(data)
         self.cv = foldy()
-
-    def call(self, name: str, *arguments: Any) -> Any:
-        step = next(step for step in self._work.course.steps if step.name == name)
-        if step.id in self.failed:
-            raise _Waits(name)
-        function = self._work.function(step)
-        named = dict(zip(step.parameters.replace(" ", "").split(","), arguments, strict=False))
-        with self._work.running(lambda: describe_call(name, named)):
-            return function(*arguments)
 
     def table(self, name: str, settings: Sequence[str], scores: Sequence[str], *arguments: Any) -> pd.DataFrame:
         """A step's table of scores on the training part, in the form that the tests hand to the later steps."""
@@ -57,33 +36,6 @@ class Scene:
         """X, X, y, y: at most that many training rows to fit on, and the other training rows to validate on."""
         size = min(rows, len(self.X) * 3 // 4)
         return train_test_split(self.X, self.y, train_size=size, stratify=self.y, random_state=42)
-
-
-def show_steps(folder: Path, data: str, ids: Sequence[str], failed: Sequence[str]) -> Iterator[Result]:
-    course = load_course(Path.cwd())
-    work = Work(course, folder)
-    scene = Scene(work, data, failed)
-    try:
-        for step in (step for step in course.steps if step.id in ids):
-            yield (result := _show(scene, step))
-            scene.failed += [step.id] * (not result.passed)
-    finally:
-        work.close()
-
-
-def _show(scene: Scene, step: Step) -> Result:
-    views = f"kata.drzewa.views.{step.task}"
-    view = getattr(import_module(views), step.name, None) if find_spec(views) else None
-    try:
-        parts = list(view(scene)) if view else []
-    except _Waits as other:
-        parts = [f"Ten krok pokaże swój wynik, gdy zadziała {other}."]
-    except Failure as failure:
-        return Result(step, FAILED, failure.msg, failure.file, failure.line)
-    except Exception as error:  # on the whole table a function may return what it did not in the tests
-        return Result(step, FAILED, plain(shorten(f"Nie da się pokazać wyniku ({type(error).__name__}: {error})", 300)))
-    blocks = (part if isinstance(part, Markup) else pages.block("sentence", plain(part)) for part in parts)
-    return Result(step, PASSED, view="".join(blocks))
 
 
 def without_float_noise(table: pd.DataFrame) -> pd.DataFrame:

@@ -3,13 +3,12 @@ import pandas as pd
 import pytest
 from sklearn.tree import DecisionTreeClassifier
 
-from kata.checks import ROUNDING, is_number, matches
+from kata.checks import ZAOKRAGLENIE, pasuje, zapis
 from kata.drzewa.modele import nie_uzywa
 from kata.drzewa.przyklady import dane, tabela
-from kata.explain import show
 
 DRZEWA_SKLEARN = ["DecisionTreeClassifier", "DecisionTreeRegressor", "BaseDecisionTree"]
-LUZ = 2 * ROUNDING  # funkcja gini z zadania 1 może zaokrąglać
+LUZ = 2 * ZAOKRAGLENIE  # funkcja gini z zadania 1 może zaokrąglać
 Z_ZYSKIEM = {
     "przyklad": dane([0, 0, 1, 1], a=[1, 2, 4, 8]),
     "druga-cecha": dane([0, 0, 1, 0, 0], b=[1, 2, 3, 4, 5], a=[2, -3, 9, 1, 2]),
@@ -44,17 +43,16 @@ def sprawdz_podzial(cecha, prog, X, y):
     cecha.wymagaj(isinstance(cecha.wartosc, str) and cecha.wartosc in X, f"Nazwa jednej z kolumn: {list(X)}.")
     wartosci = np.unique(X[cecha.wartosc])
     srodki = np.convolve(wartosci, [0.5, 0.5])[1:-1]
-    prog.wymagaj(is_number(prog.wartosc), "Jedna liczba.")
     prog.wymagaj(
-        any(np.isclose(float(prog.wartosc), srodki, rtol=2e-7, atol=1e-12)),
-        f"Środek między sąsiednimi, różnymi wartościami cechy {cecha.wartosc} w tym węźle: {show(list(srodki))}.",
+        any(np.isclose(prog.liczba(), srodki, rtol=2e-7, atol=1e-12)),
+        f"Środek między sąsiednimi, różnymi wartościami cechy {cecha.wartosc} w tym węźle: {zapis(list(srodki))}.",
         "Posortuj wartości, usuń powtórzenia i uśrednij sąsiednie. Progu nie zaokrąglaj.",
     )
-    na_lewo = X[cecha.wartosc] <= prog.wartosc
+    na_lewo = X[cecha.wartosc] <= prog.liczba()
     zysk, najlepszy = zysk_pnia(na_lewo.to_frame(), y), zysk_pnia(X, y)
     prog.wymagaj(
         zysk >= najlepszy - LUZ,
-        f"Podział o zysku {najlepszy:.4f}. Warunek {cecha.wartosc} <= {float(prog.wartosc):g} daje tylko {zysk:.4f}.",
+        f"Podział o zysku {najlepszy:.4f}. Warunek {cecha.wartosc} <= {prog.liczba():g} daje tylko {zysk:.4f}.",
         "Sprawdź wszystkie cechy i wszystkie progi, a strony waż liczbą wierszy.",
     )
     return na_lewo
@@ -78,7 +76,7 @@ def sprawdz_wezel(wezel, X, y, zostalo, droga="drzewo"):
         return
     na_lewo = sprawdz_podzial(czesc["cecha"], czesc["prog"], X, y)
     lewa, prawa = ({"klasa": y.to_numpy()[maska].mean() > 0.5} for maska in (na_lewo, ~na_lewo))
-    zamienione = lewa != prawa and matches([czesc["prawe"].wartosc, czesc["lewe"].wartosc], [lewa, prawa])
+    zamienione = lewa != prawa and pasuje([czesc["prawe"].wartosc, czesc["lewe"].wartosc], [lewa, prawa])
     wezel.wymagaj(not zamienione, "Na lewo idą wiersze, w których cecha <= prog.", "Strony są zamienione.")
     for strona, maska in (("lewe", na_lewo), ("prawe", ~na_lewo)):
         sprawdz_wezel(czesc[strona], X[maska], y[maska], zostalo and zostalo - 1, f"{droga}[{strona!r}]")

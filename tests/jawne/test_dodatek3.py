@@ -3,7 +3,7 @@ import pytest
 from sklearn.ensemble import GradientBoostingRegressor
 from sklearn.tree import DecisionTreeRegressor
 
-from kata.checks import ROUNDING, matches
+from kata.checks import ZAOKRAGLENIE, pasuje
 from kata.drzewa.modele import nie_uzywa, sprawdz_ustawienia
 from kata.drzewa.przyklady import dane
 
@@ -14,6 +14,8 @@ def model(boosting, X, y, n_drzew, *ustawienia):
     drzewa = [lista.czesc(f"drzewa[{i}]", drzewo) for i, drzewo in enumerate(lista.jako(list, n_drzew).wartosc)]
     for drzewo in drzewa:
         drzewo.jako(DecisionTreeRegressor).wymagaj(hasattr(drzewo.wartosc, "tree_"), "Drzewo po wywołaniu fit.")
+        drzewo.wymagaj(drzewo.wartosc.n_features_in_ == X.shape[1], "Drzewo wytrenowane na wszystkich kolumnach X.")
+        drzewo.wymagaj(drzewo.wartosc.n_outputs_ == 1, "Drzewo, które przewiduje jedną liczbę dla wiersza.")
     return start, drzewa
 
 
@@ -23,7 +25,6 @@ def sprawdz_reszty(drzewa, X, y, tempo):
     reszty, ostatnie, suma = y - y.mean(), 0, 0
     for numer, drzewo in enumerate(drzewa, 1):
         wezly = drzewo.wartosc.tree_
-        drzewo.wymagaj(wezly.n_features == X.shape[1], "Drzewo wytrenowane na wszystkich kolumnach X.")
         droga = drzewo.wartosc.decision_path(X).toarray()
         drzewo.wymagaj(np.array_equal(droga.sum(axis=0), wezly.n_node_samples), "Drzewo wytrenowane na całym X.")
         srednie = droga.T / droga.sum(axis=0)[:, None]
@@ -86,8 +87,8 @@ def test_dla_pni_model_rowna_sie_gradient_boosting_regressor(boosting, z_szumem)
     X, y = z_szumem
     start, drzewa = model(boosting, X, y, 5, 0.5, 1)
     wzorzec = GradientBoostingRegressor(n_estimators=5, learning_rate=0.5, max_depth=1, random_state=42).fit(X, y)
-    przewidywania = start.wartosc + 0.5 * sum(drzewo.wartosc.predict(X.to_numpy()) for drzewo in drzewa)
-    zgodne = matches(przewidywania, wzorzec.predict(X), 2 * ROUNDING)
+    przewidywania = start.liczba() + 0.5 * sum(drzewo.wartosc.predict(X.to_numpy()) for drzewo in drzewa)
+    zgodne = pasuje(przewidywania, wzorzec.predict(X), 2 * ZAOKRAGLENIE)
     start.czesc("przewidywania", przewidywania).wymagaj(zgodne, "Takie same jak w GradientBoostingRegressor.")
 
 

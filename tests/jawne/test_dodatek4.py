@@ -5,7 +5,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.linear_model import LogisticRegression
 from sklearn.tree import DecisionTreeClassifier
 
-from kata.checks import EXACTLY
+from kata.checks import DOKLADNIE
 from kata.drzewa.modele import nie_uzywa, podglad
 from kata.drzewa.przyklady import dane, drzewo_o_korzeniu
 
@@ -13,7 +13,7 @@ from kata.drzewa.przyklady import dane, drzewo_o_korzeniu
 def sprawdz_sciezke(wynik, warunki, zasada, tropy=None):
     for warunek in wynik.jako(list).wartosc:
         wynik.czesc("warunek", warunek).elementy("cecha", "znak", "próg")
-    wynik.rowna_sie(warunki, zasada, tropy, EXACTLY)
+    wynik.rowna_sie(warunki, zasada, tropy, DOKLADNIE)
 
 
 @pytest.fixture(scope="module")
@@ -93,6 +93,9 @@ def obserwuj(waznosc_grup, X, y, grupy, n_repeats, ziarno=0):
     pytania = [X.to_numpy()]
     with podglad(Regula, "predict", lambda _, X: pytania.append(np.array(X, dtype=float))):
         wynik = waznosc_grup(Regula(), X, y, grupy, np.random.default_rng(ziarno), n_repeats)
+    for tablica in pytania:
+        czesc = wynik.czesc("kształt tabeli podanej modelowi", tablica.shape)
+        czesc.wymagaj(tablica.shape[1:] == X.shape[1:], "Model dostaje zawsze wszystkie kolumny X.")
     wiersze = np.vstack(pytania)
     wynik.wymagaj(len(wiersze) % len(X) == 0, "Model oceniany zawsze na wszystkich wierszach X.")
     widziane = {nazwa: [] for nazwa in grupy}
@@ -143,6 +146,7 @@ def test_waznosc_to_sredni_spadek_dokladnosci_takze_ujemny(waznosc_grup, zadanie
     X, y, grupy, n_repeats = zadanie
     y = 1 - y if odwrocone else y
     wynik, widziane = obserwuj(waznosc_grup, X, y, grupy, n_repeats)
+    wynik.wymagaj(all(widziane.values()), "Każda grupa przetasowana co najmniej raz.")
     po = pd.Series({nazwa: np.mean([Regula().score(tablica, y) for tablica in widziane[nazwa]]) for nazwa in grupy})
     tropy = {"To dokładność po tasowaniu, a nie jej spadek.": dict(po), "Odejmujesz od jedynki.": dict(1 - po)}
     zasada = "Dokładność na X minus średnia dokładność z Twoich przetasowań."
@@ -166,7 +170,5 @@ def test_cecha_i_jej_kopia_sa_wazniejsze_razem_niz_osobno(waznosc_grup, z_szumem
     model = LogisticRegression(random_state=42).fit(X, y)
     grupy = {"cecha": ["cecha"], "kopia": ["kopia"], "obie": ["cecha", "kopia"]}
     wynik = waznosc_grup(model, X, y, grupy, np.random.default_rng(0), 3).wedlug_indeksu()
-    osobno = max(wynik.wartosc["cecha"], wynik.wartosc["kopia"])
-    wynik.wymagaj(
-        wynik.wartosc["obie"] > osobno, "Największa ważność grupy obie: osobno jedna kolumna zastępuje drugą."
-    )
+    cecha, kopia, obie = (wynik.klucz(nazwa).liczba() for nazwa in grupy)
+    wynik.wymagaj(obie > max(cecha, kopia), "Największa ważność grupy obie: osobno jedna kolumna zastępuje drugą.")

@@ -3,11 +3,16 @@ import pandas as pd
 import pytest
 from sklearn.tree import DecisionTreeClassifier
 
-from kata.checks import EXACTLY, ROUNDING
+from kata.checks import DOKLADNIE, ZAOKRAGLENIE
 from kata.drzewa.modele import sprawdz_ustawienia
 from kata.drzewa.przyklady import dane, drzewo_o_korzeniu
 
 PIEN = DecisionTreeClassifier(max_depth=1, random_state=42)
+
+
+def dwa_liscie(X, y):
+    """Węzły drzewa o dwóch liściach."""
+    return DecisionTreeClassifier(max_leaf_nodes=2, random_state=42).fit(X, y).tree_
 
 
 def test_dwie_rownoliczne_klasy_daja_polowe(gini):
@@ -56,9 +61,9 @@ def test_pien_ma_glebokosc_1_i_ziarno_42(wytrenuj_pien, X, y):
 
 
 def test_pien_jest_wytrenowany_na_wszystkich_danych(wytrenuj_pien, X, y):
-    pien = wytrenuj_pien(X, y)
+    pien = wytrenuj_pien(X, y).jako(DecisionTreeClassifier)
     pien.wymagaj(hasattr(pien.wartosc, "tree_"), "Wytrenowane drzewo.", "Brakuje wywołania fit.")
-    wezly, wzorzec = pien.wartosc.tree_, DecisionTreeClassifier(**PIEN.get_params()).fit(X, y).tree_
+    wezly, wzorzec = pien.wartosc.tree_, dwa_liscie(X, y)
     pien.czesc("wiersze w korzeniu", wezly.n_node_samples[0]).rowna_sie(len(X), "Drzewo uczy się na całym X.")
     pien.czesc("liczba cech", wezly.n_features).rowna_sie(X.shape[1], "Drzewo uczy się na wszystkich kolumnach.")
     for pole in ("feature", "threshold", "impurity", "value"):
@@ -89,7 +94,7 @@ def test_drzewo_moze_byc_glebsze_i_nie_znac_nazw(odczytaj_korzen):
 def test_prog_korzenia_nie_jest_zaokraglony(odczytaj_korzen):
     drzewo = drzewo_o_korzeniu(0, 2, prog=-0.123456789)
     _, prog = odczytaj_korzen(drzewo, ["a", "b"]).elementy("cecha", "próg")
-    prog.rowna_sie(drzewo.tree_.threshold[0], "Próg dokładnie taki jak w drzewie.", tolerancja=EXACTLY)
+    prog.rowna_sie(drzewo.tree_.threshold[0], "Próg dokładnie taki jak w drzewie.", tolerancja=DOKLADNIE)
 
 
 def test_podzial_opisuja_trzy_nieczystosci(policz_podzial):
@@ -109,7 +114,7 @@ def test_zysk_wazy_strony_ich_udzialem(policz_podzial):
         "Wagi stron są zamienione.": 20 / 49 - 4 / 7 * 4 / 9,
         "To ważona nieczystość stron. Odejmij ją od nieczystości korzenia.": 3 / 7 * 4 / 9,
     }
-    wynik.klucz("zysk").rowna_sie(20 / 49 - 3 / 7 * 4 / 9, "Bo 20/49 - 3/7 × 4/9 - 4/7 × 0.", tropy, 1.5 * ROUNDING)
+    wynik.klucz("zysk").rowna_sie(20 / 49 - 3 / 7 * 4 / 9, "Bo 20/49 - 3/7 × 4/9 - 4/7 × 0.", tropy, 1.5 * ZAOKRAGLENIE)
 
 
 def test_wartosc_rowna_progowi_idzie_na_lewo(policz_podzial):
@@ -140,9 +145,10 @@ def test_strona_moze_byc_pusta(policz_podzial, prog, pusta, pelna):
 
 
 def test_reczna_nieczystosc_rowna_sie_tree_impurity(policz_podzial, X, y):
-    wezly = DecisionTreeClassifier(**PIEN.get_params()).fit(X, y).tree_
-    wynik = policz_podzial(X, y, X.columns[wezly.feature[0]], wezly.threshold[0])
+    wezly = dwa_liscie(X, y)
+    cecha, prog = X.columns[wezly.feature.max()], wezly.threshold[wezly.feature.argmax()]  # liście mają tu -2
+    wynik = policz_podzial(X, y, cecha, prog)
     for klucz, nieczystosc in zip(["gini_korzenia", "gini_lewego", "gini_prawego"], wezly.impurity, strict=True):
         wynik.klucz(klucz).rowna_sie(nieczystosc, "Tyle ma w tree_.impurity pień z tym samym podziałem.")
     zysk = wezly.compute_feature_importances(normalize=False).sum()
-    wynik.klucz("zysk").rowna_sie(zysk, "Tyle zyskuje pień z tym samym podziałem.", tolerancja=1.5 * ROUNDING)
+    wynik.klucz("zysk").rowna_sie(zysk, "Tyle zyskuje pień z tym samym podziałem.", tolerancja=1.5 * ZAOKRAGLENIE)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.tree import DecisionTreeClassifier
 
-from kata.checks import EXACTLY, matches
+from kata.checks import DOKLADNIE, pasuje
 from kata.drzewa.modele import Walidacja, sprawdz_roznice, trenuje_tylko
 from kata.drzewa.przyklady import tabela
 from kata.drzewa.rysunki import osie_z_punktami, sprawdz_podpisy
@@ -37,7 +37,7 @@ def test_oceniane_drzewa_maja_ziarno_42_i_podane_alfy(ocen_alfy, X, y, cv, alfy)
 
 def test_wiersze_sa_w_podanej_kolejnosci(ocen_alfy, X, y, cv, alfy):
     kolumna = ocen_alfy(X, y, cv, alfy).ustawienia("ccp_alpha")
-    kolumna.rowna_sie(list(alfy), "Jeden wiersz na kandydata, w podanej kolejności.", tolerancja=EXACTLY)
+    kolumna.rowna_sie(list(alfy), "Jeden wiersz na kandydata, w podanej kolejności.", tolerancja=DOKLADNIE)
 
 
 def test_srednia_pochodzi_z_podanych_foldow(ocen_alfy, X, y, cv, alfy, wzorzec):
@@ -67,27 +67,27 @@ def test_wygrywa_wiersz_o_najwyzszej_sredniej(najlepsza_alfa):
         "To wiersz o najniższej średniej albo o największej alfie.": 0.2,
     }
     wynik = najlepsza_alfa(wyniki([0.2, 0.1, 0.00123456789, 0.0001], [0.6, 0.7, 0.9, 0.8], [1, 2, 30, 90]))
-    wynik.rowna_sie(0.00123456789, "Ta alfa ma najwyższą średnią, 0.9.", tropy, EXACTLY)
+    wynik.rowna_sie(0.00123456789, "Ta alfa ma najwyższą średnią, 0.9.", tropy, DOKLADNIE)
 
 
 @pytest.mark.parametrize("remisujace", [[0.01, 0.03, 0.02], [0.03, 0.01, 0.02], [0.02, 0.01, 0.03]])
 def test_przy_remisie_wygrywa_wieksza_alfa(najlepsza_alfa, remisujace):
     wynik = najlepsza_alfa(wyniki([*remisujace, 0.1], [0.875, 0.875, 0.875, 0.75], [6, 6, 6, 2]))
     tropy = {"To najmniejsza z remisujących alf.": 0.01, "Przy remisie decyduje alfa, a nie kolejność wierszy.": 0.02}
-    wynik.rowna_sie(0.03, "Trzy wiersze remisują, więc wygrywa największa z ich alf.", tropy, EXACTLY)
+    wynik.rowna_sie(0.03, "Trzy wiersze remisują, więc wygrywa największa z ich alf.", tropy, DOKLADNIE)
 
 
 def test_prawie_remis_nie_jest_remisem(najlepsza_alfa):
     wynik = najlepsza_alfa(wyniki([0.01, 0.02], [0.875 + 2**-15, 0.875], [9, 6]))
     tropy = {"Porównuj średnie bez zaokrąglania i bez tolerancji.": 0.02}
-    wynik.rowna_sie(0.01, "Ta alfa ma odrobinę wyższą średnią.", tropy, EXACTLY)
+    wynik.rowna_sie(0.01, "Ta alfa ma odrobinę wyższą średnią.", tropy, DOKLADNIE)
 
 
 def test_wybrana_alfa_maksymalizuje_wynik_walidacji(najlepsza_alfa, alfy, wzorzec):
     wynik = najlepsza_alfa(wyniki(alfy, wzorzec.srednie, [drzewo.get_n_leaves() for drzewo in wzorzec.modele]))
-    najlepsze = np.array(alfy)[wzorzec.srednie >= wzorzec.srednie.max() - EXACTLY]
+    najlepsze = np.array(alfy)[wzorzec.srednie >= wzorzec.srednie.max() - DOKLADNIE]
     wynik.wymagaj(
-        any(matches(wynik.wartosc, alfa, EXACTLY) for alfa in najlepsze),
+        any(pasuje(wynik.wartosc, alfa, DOKLADNIE) for alfa in najlepsze),
         f"{najlepsze.max()}\nLiczy się wynik walidacji. Na wierszach uczących zawsze wygrałaby najmniejsza alfa.",
     )
 

@@ -4,7 +4,7 @@ import time
 import pytest
 from sklearn.ensemble import RandomForestClassifier
 
-from kata.checks import is_number
+from kata.checks import jest_liczba
 from kata.drzewa.modele import Walidacja, podglad, trenuje_tylko
 from kata.drzewa.przyklady import tabela
 from kata.drzewa.rysunki import osie_z_punktami, sprawdz_podpisy, sprawdz_rozrzut
@@ -62,7 +62,7 @@ def test_czas_mierzy_walidacje_jednego_wiersza(ocen_liczbe_drzew, paski, cv):
     with podglad(RandomForestClassifier, "fit", spowolnij_pierwszy_las):
         wynik = ocen_liczbe_drzew.od_nowa(*paski, cv, [2, 1, 3])
     czasy, opoznienie, luz = wynik.kolumna("czas_s"), sum(przerwy[: cv.n_splits]), 0.02
-    nieujemne = all(is_number(czas) and czas >= 0 for czas in czasy.wartosc)
+    nieujemne = all(jest_liczba(czas) and czas >= 0 for czas in czasy.wartosc)
     czasy.wymagaj(nieujemne, "Nieujemne liczby sekund: koniec minus start.")
     czasy.wymagaj(
         czasy.wartosc[0] >= opoznienie - luz,

@@ -96,5 +96,5 @@ def test_wynik_to_udzial_drzew_z_cecha_w_korzeniu(cechy_w_korzeniach):
 def test_cecha_spoza_korzeni_dostaje_zero(cechy_w_korzeniach):
     udzialy = cechy_w_korzeniach(las_o_korzeniach([1, 1], liczba_kolumn=3), pd.Index(["a", "b", "c"])).wedlug_indeksu()
     tropy = {"Brakuje cech, których nie ma w żadnym korzeniu.": {"b": 1}}
-    udzialy.wymagaj(pd.notna(list(udzialy.wartosc.values())).all(), "Same liczby.", "Zastąp NaN zerem (fillna).")
+    tropy["Cechy spoza korzeni mają NaN. Zastąp NaN zerem (fillna)."] = {"a": np.nan, "b": 1, "c": np.nan}
     udzialy.rowna_sie({"a": 0, "b": 1, "c": 0}, "Oba drzewa mają w korzeniu b, a pozostałe cechy dostają 0.", tropy)

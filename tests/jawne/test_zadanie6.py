@@ -3,6 +3,7 @@ from itertools import product
 import pytest
 from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
 
+from kata.checks import jest_liczba
 from kata.drzewa.modele import Walidacja, sprawdz_roznice, trenuje_tylko
 from kata.drzewa.przyklady import tabela
 
@@ -32,7 +33,7 @@ def las():
 def w_kolejnosci_siatki(wynik, siatka):
     pary = list(zip(wynik.ustawienia("learning_rate").wartosc, wynik.ustawienia("max_iter").wartosc, strict=True))
     wszystkie = list(product(*siatka))
-    komplet = len(pary) == len(wszystkie) and all(para in pary for para in wszystkie)
+    komplet = len(pary) == len(wszystkie) and all(map(jest_liczba, sum(pary, ()))) and set(pary) == set(wszystkie)
     wynik.czesc("pary (learning_rate, max_iter)", pary).wymagaj(komplet, f"Każda para z argumentów raz: {wszystkie}.")
     return wynik.czesc("tabela w kolejności siatki", wynik.wartosc.iloc[[pary.index(para) for para in wszystkie]])
 

@@ -5,7 +5,7 @@ from sklearn.base import clone
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.inspection import permutation_importance
 
-from kata.checks import EXACTLY
+from kata.checks import DOKLADNIE
 from kata.drzewa.modele import Walidacja, sprawdz_roznice, trenuje_tylko
 from kata.drzewa.przyklady import tabela
 
@@ -59,7 +59,7 @@ def test_kopia_ma_te_same_wiersze_i_dwie_nowe_kolumny(dodaj_szum, pacjenci, ziar
     tropy = {"Indeks został zresetowany albo posortowany.": list(range(len(pacjenci)))}
     wynik.czesc("indeks", list(wynik.wartosc.index)).rowna_sie(list(pacjenci.index), "Ten sam indeks co w X.", tropy)
     for nazwa in pacjenci:
-        wynik.kolumna(nazwa).rowna_sie(list(pacjenci[nazwa]), "Kolumny X się nie zmieniają.", tolerancja=EXACTLY)
+        wynik.kolumna(nazwa).rowna_sie(list(pacjenci[nazwa]), "Kolumny X się nie zmieniają.", tolerancja=DOKLADNIE)
 
 
 def test_szum_pochodzi_z_podanego_generatora(dodaj_szum, pacjenci, ziarno_szumu):
@@ -93,8 +93,8 @@ def test_kazda_nazwa_ma_swoja_waznosc(ranking_gini, X_plus, y, las):
 
 
 def test_ranking_zaczyna_sie_od_najwazniejszej_cechy(ranking_gini, X_plus, y, las):
-    wynik = ranking_gini(X_plus, y, las.n_estimators)
-    trop = "Sortujesz rosnąco. Dodaj ascending=False." * wynik.wartosc.is_monotonic_increasing
+    wynik = ranking_gini(X_plus, y, las.n_estimators).jako(pd.Series)
+    trop = "Sortujesz rosnąco. Dodaj ascending=False." if wynik.wartosc.is_monotonic_increasing else ""
     wynik.wymagaj(wynik.wartosc.is_monotonic_decreasing, "Kolejność od największej ważności do najmniejszej.", trop)
 
 
@@ -105,9 +105,9 @@ def test_ranking_obejmuje_takze_cechy_bez_znaczenia(ranking_gini, paski):
 
 
 def test_szum_ciagly_wyprzedza_binarny_w_waznosci_giniego(ranking_gini, z_szumem):
-    wynik = ranking_gini(*z_szumem, 10)
+    wynik = ranking_gini(*z_szumem, 10).wedlug_indeksu()
     wynik.wymagaj(
-        wynik.wartosc["szum_ciagly"] > wynik.wartosc["szum_binarny"],
+        wynik.klucz("szum_ciagly").liczba() > wynik.klucz("szum_binarny").liczba(),
         "Szum ciągły wyżej niż binarny: ma więcej progów, więc częściej przypadkiem pasuje do etykiet.",
     )
 
@@ -158,14 +158,15 @@ def test_waznosc_permutacyjna_moze_byc_ujemna(porownaj_waznosci, paski):
     X, y = paski[1].to_frame("klasa").assign(szum_ciagly=0.5, szum_binarny=0), paski[1]
     wynik = porownaj_waznosci(X, y, X, 1 - y, 1, 1).wedlug_indeksu("permutacyjna")
     zasada = "Ujemna ważność kolumny klasa: etykiety testowe są tu odwrócone, więc jej tasowanie poprawia wynik."
-    wynik.wymagaj(wynik.wartosc["klasa"] < 0, zasada, "Nie używaj abs() i nie zastępuj ujemnych wartości zerem.")
+    wynik.wymagaj(wynik.klucz("klasa").liczba() < 0, zasada, "Nie używaj abs() i nie zastępuj ujemnych wartości zerem.")
 
 
 def test_waznosc_permutacyjna_szumu_jest_bliska_zera(porownaj_waznosci, z_szumem):
     X, y = z_szumem
     wynik = porownaj_waznosci(X.iloc[:480], y.iloc[:480], X.iloc[480:], y.iloc[480:], 10, 2)
     kolumna = wynik.wedlug_indeksu("permutacyjna")
-    kolumna.wymagaj(all(abs(kolumna.wartosc[nazwa]) <= 0.05 for nazwa in SZUM), "Dla obu szumów od -0.05 do 0.05.")
+    for nazwa in SZUM:
+        kolumna.klucz(nazwa).rowna_sie(0, "Z dokładnością do 0.05.", tolerancja=0.05)
 
 
 def test_oba_lasy_maja_ziarno_42_i_podana_liczbe_drzew(wplyw_szumu, X, X_plus, y, cv, las):

@@ -15,12 +15,14 @@ import pytest
 from kata.course import load_course
 
 ROOT = Path(__file__).resolve().parents[2]
+SAMPLES = Path(__file__).with_name("samples")
 COURSE = load_course(ROOT)
 STEPS = {step.name: step for step in COURSE.steps}
 MAIN_STEPS = [step for step in COURSE.steps if not step.extra]
-ORIGINAL = ROOT.parent / "shared" / "data" / "diabetes.csv"
+_COPIES_OF_ORIGINAL = [ROOT.parent / "shared" / "data" / "diabetes.csv", ROOT / "dane" / "oryginal.csv"]
+ORIGINAL = next((path for path in _COPIES_OF_ORIGINAL if path.exists()), _COPIES_OF_ORIGINAL[-1])
 PATIENCE = 120  # seconds: only a guard against a hang
-needs_original = pytest.mark.skipif(not ORIGINAL.exists(), reason="the original table is not in ../shared/data")
+needs_original = pytest.mark.skipif(not ORIGINAL.exists(), reason="`kata dane` downloads the original table")
 
 
 def needs(program):
@@ -58,6 +60,10 @@ def copy_course(folder, **replacements):
     return folder
 
 
+def copy_sample(name, folder):
+    return shutil.copytree(SAMPLES / name, folder, ignore=shutil.ignore_patterns("__pycache__"))
+
+
 def run(*command, cwd=ROOT, **env):
     environment = os.environ | {"PYTHONIOENCODING": "utf-8", "COLUMNS": "120"} | env
     return subprocess.run(
@@ -89,6 +95,10 @@ def run_kata(*arguments, **options):
 
 def states(score):
     return {row["krok"]: row["stan"] for row in score["kroki"]}
+
+
+def kinds(score):
+    return {row["krok"]: row["rodzaj"] for row in score["kroki"]}
 
 
 class Background:

@@ -83,13 +83,37 @@ def test_the_questions_stand_in_the_stub_and_the_lesson_points_to_every_task():
         ("punkty = 7", "punkty = 7.5", "ocen_alfy"),
         ('"etykiety"', '"etykiety."', "kroku gini"),
         ("punkty = 7", "", "'punkty'"),
-        ("[limity]", "[limity", "line 6"),
+        ("[limity]", "[limity", "line 11"),
+        ("punkty = 7", "punkt = 7", "za to 'punkt'"),
+        ("dodatkowe = true", 'dodatkowe = "nie"', "true albo false"),
+        ('"kata.drzewa"', '"kata.lasy"', "nie ma pakietu kata.lasy"),
     ],
 )
 def test_a_broken_course_file_is_explained(tmp_path, old, new, says):
-    (tmp_path / "kurs.toml").write_text((ROOT / "kurs.toml").read_text("utf-8").replace(old, new), "utf-8")
     with pytest.raises(BadInput, match=says):
-        load_course(tmp_path)
+        edited_course(tmp_path, old, new)
+
+
+def edited_course(tmp_path, old, new):
+    (tmp_path / "kurs.toml").write_text((ROOT / "kurs.toml").read_text("utf-8").replace(old, new, 1), "utf-8")
+    return load_course(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "says"),
+    [
+        (
+            "dodatkowe = true",
+            "dodatkowy = true",
+            "zadania.dodatek1.dodatkowy został pominięty. Czy chodzi o dodatkowe?",
+        ),
+        ("praca = 600", "prace = 600", "limity.prace został pominięty. Czy chodzi o praca?"),
+        ('zadanie = "zadanie2"', 'zadanie = "zadnie2"', "wskazuje nieznane zadanie zadnie2"),
+    ],
+)
+def test_an_unknown_key_is_a_warning_that_names_the_nearest_known_one(tmp_path, old, new, says):
+    (warning,) = edited_course(tmp_path, old, new).warnings
+    assert says in warning and COURSE.warnings == ()
 
 
 def test_polish_plurals():

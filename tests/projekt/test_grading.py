@@ -6,6 +6,7 @@ import os
 import socket
 import sys
 
+import psutil
 import pytest
 
 from kata.classroom.gradebook import Grade, read_roster, write_class
@@ -121,7 +122,6 @@ def test_tests_that_fail_the_reference_solution_grade_nobody(tmp_path):
 @pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="the memory limit works only on Linux")
 def test_a_class_of_six_killed_halfway_goes_on_where_it_stopped(tmp_path):
-    psutil = pytest.importorskip("psutil")
     root, out = copy_course(tmp_path / "kurs", krok=8), tmp_path / "wyniki"
     hoard = "global zapas\nzapas = []\nwhile True:\n    zapas.append(bytearray(10**8))"
     orphan = "import subprocess\nsubprocess.Popen(['sleep', '987'])\nwhile True: print('x')"

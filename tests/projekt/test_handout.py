@@ -55,7 +55,18 @@ def test_the_students_get_no_solution_hidden_test_or_stray_file(tmp_path):
     assert {"classroom.yml", "drzewa_i_lasy.ipynb", "odpowiedzi.md", "dodatek4.py", "diabetes.csv"} <= names
     assert not {"rozwiazania", "ukryte", "projekt", ".git", "oryginal.csv", "notatki.py", "autograde.yaml"} & names
     assert (repo / "README.md").read_bytes() == (ROOT / "docs" / "przewodnik.md").read_bytes()
-    assert "force-include" not in (repo / "pyproject.toml").read_text("utf-8")
+    assert not re.search("force-include|tomlkit|ruff", (repo / "pyproject.toml").read_text("utf-8"))
+    needed = re.findall(r"^[\w-]+", (tmp_path / "bundle" / "requirements.txt").read_text(), re.MULTILINE)
+    assert needed == [
+        "pytest",
+        "pytest-timeout",
+        "numpy",
+        "pandas",
+        "scikit-learn",
+        "matplotlib",
+        "joblib",
+        "packaging",
+    ]
     assert (tmp_path / "bundle" / "tests" / "ukryte" / "conftest.py").exists()
     shipped = b"".join(path.read_bytes() for folder in (repo, tmp_path / "bundle") for path in folder.rglob("*.py"))
     for solution in (ROOT / "rozwiazania").glob("*.py"):
@@ -63,6 +74,32 @@ def test_the_students_get_no_solution_hidden_test_or_stray_file(tmp_path):
         assert [line for line in last_lines if line.strip() in shipped] == []
     done = run_pytest(tmp_path, "-k", "zadanie3", cwd=repo)
     assert (done.returncode, done.score["punkty"], done.score["maks"]) == (1, 0, 18)
+
+
+def test_the_default_hand_out_holds_no_line_that_solves_a_step(tmp_path):
+    repo = hand_out(tmp_path / "repo")
+    shipped = " ".join(path.read_text("utf-8") for pattern in ("*.py", "*.ipynb") for path in repo.rglob(pattern))
+    for body in [
+        r"max_depth=1(, random_state=42)?\)\.fit\(X_ucz",
+        r"\[[\w.]+\.feature\[0\]\]",
+        r"szum_ciagly=rng\.normal",
+    ]:
+        assert not re.search(body, shipped)
+
+
+def test_a_removed_task_is_gone_from_the_tests_the_hand_out_and_the_guide(tmp_path):
+    root = copy_course(tmp_path / "kurs", krok=30)
+    text = (root / "kurs.toml").read_text("utf-8")
+    text = text[: text.index("[zadania.zadanie5]")] + text[text.index("[zadania.zadanie6]") :]
+    text = text[: text.index("[zadania.zadanie1.kroki.gini]")] + text[text.index("[zadania.zadanie1.kroki.wytr") :]
+    (root / "kurs.toml").write_text(text, "utf-8")
+    done = run_pytest(tmp_path, cwd=root)
+    assert done.score["maks"] == 84 and "error" not in done.stdout.lower() and "0 z 11" in done.stdout
+    repo = hand_out(tmp_path / "repo", "--ukryte", cwd=root)
+    assert list(repo.rglob("*zadanie5*")) == []
+    assert "Zadanie 5" not in (repo / "zadania" / "odpowiedzi.md").read_text("utf-8")
+    guide = (repo / "README.md").read_text("utf-8")
+    assert all(figure in guide for figure in ("21 krótkich funkcji", "84 punkty", "30 sekund"))
 
 
 def test_a_used_folder_or_a_solved_source_is_refused(tmp_path):
@@ -96,7 +133,11 @@ def test_a_push_is_annotated_and_a_students_text_stays_text(tmp_path):
 @pytest.mark.slow
 @needs("actionlint")
 def test_actionlint_accepts_the_workflows():
-    done = run("actionlint", ROOT / "kata" / "templates" / "classroom.yml", *(ROOT / ".github" / "workflows").iterdir())
+    done = run(
+        "actionlint",
+        ROOT / "kata" / "classroom" / "templates" / "classroom.yml",
+        *(ROOT / ".github" / "workflows").iterdir(),
+    )
     assert (done.returncode, done.stdout) == (0, "")
 
 

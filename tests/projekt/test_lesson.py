@@ -5,14 +5,13 @@ import json
 import os
 import pickle
 import sys
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
-ROOT = Path(__file__).parents[2]
+from tests.projekt.helpers import ORIGINAL, ROOT
+
 NOTEBOOK = ROOT / "lekcja" / "drzewa_i_lasy.ipynb"
-ORIGINAL = Path(__file__).parents[3] / "shared" / "data" / "diabetes.csv"
 
 # The notebook's variables that the claims are checked on.
 RESULTS = """

@@ -4,6 +4,7 @@ import shutil
 import signal
 import sys
 
+import psutil
 import pytest
 
 from kata.drzewa.scene import compare
@@ -75,7 +76,6 @@ def test_a_comparison_claims_no_more_than_its_numbers(lead, says):
 @pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
 def test_ctrl_c_stops_the_report_and_leaves_no_worker(tmp_path):
-    psutil = pytest.importorskip("psutil")
     work = make_work(tmp_path / "z", zadanie1=f"open({str(tmp_path / 'started')!r}, 'w')\nwhile True: pass")
     with Background("pokaz", f"--zadania={work}", f"--do={tmp_path / 'r.html'}") as command:
         command.wait_until((tmp_path / "started").exists)

@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 
-from kata.classroom.handout import write_files
+from kata.classroom.grader_files import write_files
 from kata.classroom.submissions import find_submissions
 from kata.course import BadInput
 from tests.projekt.helpers import COURSE

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from sklearn.tree import DecisionTreeClassifier
 
-from kata.checks import EXACTLY, ROUNDING
+from kata.checks import DOKLADNIE, ZAOKRAGLENIE
 from tests.jawne.test_zadanie1 import (
     test_pien_jest_wytrenowany_na_wszystkich_danych,
     test_pien_ma_glebokosc_1_i_ziarno_42,
@@ -29,7 +29,7 @@ def test_korzen_dowolnego_drzewa(odczytaj_korzen, X, y, los, glebokosc):
     drzewo = DecisionTreeClassifier(max_depth=glebokosc, max_features=2, random_state=0).fit(X, y)
     cecha, prog = odczytaj_korzen(drzewo, X.columns if glebokosc else list(X)).elementy("cecha", "próg")
     cecha.rowna_sie(X.columns[drzewo.tree_.feature[0]], "Według tej cechy dzieli korzeń.")
-    prog.rowna_sie(drzewo.tree_.threshold[0], "Próg dokładnie taki jak w drzewie.", tolerancja=EXACTLY)
+    prog.rowna_sie(drzewo.tree_.threshold[0], "Próg dokładnie taki jak w drzewie.", tolerancja=DOKLADNIE)
 
 
 @pytest.mark.parametrize("polozenie", ["ponizej", "na_wartosci", "miedzy", "na_najwiekszej"])
@@ -45,4 +45,4 @@ def test_dowolny_prog_dowolnej_cechy(policz_podzial, X, y, los, polozenie):
     for klucz, wartosc in {"gini_korzenia": korzen, "gini_lewego": lewy, "gini_prawego": prawy}.items():
         wynik.klucz(klucz).rowna_sie(wartosc, "Na lewo idą wiersze, w których cecha <= prog.")
     zysk = korzen - np.average([lewy, prawy], weights=[len(lewe), len(prawe)])
-    wynik.klucz("zysk").rowna_sie(zysk, "Korzeń minus strony ważone liczbą wierszy.", tolerancja=1.5 * ROUNDING)
+    wynik.klucz("zysk").rowna_sie(zysk, "Korzeń minus strony ważone liczbą wierszy.", tolerancja=1.5 * ZAOKRAGLENIE)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from kata.checks import EXACTLY
+from kata.checks import DOKLADNIE
 from kata.drzewa.przyklady import pomieszaj
 from tests.jawne.test_zadanie3 import (
     test_liscie_opisuja_drzewo_z_calego_X,
@@ -37,4 +37,4 @@ def test_najwieksza_z_najlepszych_alf_w_dowolnej_tabeli(najlepsza_alfa, los, rem
     najlepsze = los.choice(np.arange(1, 13), remisy, replace=False)
     srednie[najlepsze] = 0.875
     wynik = najlepsza_alfa(pomieszaj(wyniki(alfy, srednie, range(40, 26, -1)), los))
-    wynik.rowna_sie(alfy[max(najlepsze)], "To największa z alf o średniej 0.875.", tolerancja=EXACTLY)
+    wynik.rowna_sie(alfy[max(najlepsze)], "To największa z alf o średniej 0.875.", tolerancja=DOKLADNIE)

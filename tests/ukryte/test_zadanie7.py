@@ -11,7 +11,6 @@ from tests.jawne.test_zadanie7 import (
     test_oba_lasy_maja_ziarno_42_i_podana_liczbe_drzew,
     test_pierwsza_miara_pochodzi_ze_zbioru_uczacego,
     test_ranking_zaczyna_sie_od_najwazniejszej_cechy,
-    test_szum_ciagly_wyprzedza_binarny_w_waznosci_giniego,
     test_szum_pochodzi_z_podanego_generatora,
     test_wplyw_to_roznica_srednich_z_podanych_foldow,
     zbiory,
@@ -36,6 +35,15 @@ def las(losuj):
 @pytest.fixture(scope="module")
 def powtorzenia(losuj):
     return int(losuj("powtorzenia").choice([2, 4]))
+
+
+def test_szum_ciagly_wyprzedza_binarny_w_waznosci_giniego(ranking_gini, X_plus, y):
+    """Na danych z ziarna. Ważności porównujemy z lasem wzorcowym, więc werdykt nie zależy od losu."""
+    las = RandomForestClassifier(n_estimators=10, random_state=42).fit(X_plus, y)
+    ciagly, binarny = las.feature_importances_[-2:]
+    wynik = ranking_gini(X_plus, y, 10).wedlug_indeksu()
+    przewaga = wynik.czesc("przewaga szumu ciągłego", wynik.klucz(SZUM[0]).liczba() - wynik.klucz(SZUM[1]).liczba())
+    przewaga.rowna_sie(ciagly - binarny, "O tyle szum ciągły wyprzedza binarny: ma więcej progów.")
 
 
 @pytest.mark.parametrize("ile_cech", [0, 3, 6, 9])

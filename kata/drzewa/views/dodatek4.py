@@ -19,7 +19,7 @@ def sciezka_decyzji(scene: Scene) -> View:
 
 
 def waznosc_grup(scene: Scene) -> View:
-    name = scene.X.columns[DecisionTreeClassifier(max_depth=1).fit(scene.X, scene.y).tree_.feature[0]]
+    name = scene.X.corrwith(scene.y).abs().idxmax()
     X, X_test = (table.assign(kopia=table[name]) for table in (scene.X, scene.X_test))
     forest = RandomForestClassifier(50, random_state=42).fit(X, scene.y)
     groups = {name: [name], "jej kopia": ["kopia"], "obie naraz": [name, "kopia"]}

@@ -34,7 +34,8 @@ def odczytaj_korzen(scene: Scene) -> View:
 
 def policz_podzial(scene: Scene) -> View:
     nodes = _stump(scene).tree_
-    own = scene.call("policz_podzial", scene.X, scene.y, scene.X.columns[nodes.feature[0]], nodes.threshold[0])
+    feature, threshold = scene.X.columns[nodes.feature.max()], nodes.threshold[nodes.feature.argmax()]
+    own = scene.call("policz_podzial", scene.X, scene.y, feature, threshold)
     theirs = [*nodes.impurity, nodes.compute_feature_importances(normalize=False).sum()]
     keys = ["gini_korzenia", "gini_lewego", "gini_prawego", "zysk"]
     pairs = dict(zip(keys, theirs, strict=True))

@@ -1,0 +1,72 @@
+"""A student's function, as a test gets it."""
+
+import copy
+import inspect
+import time
+from typing import Any
+
+import joblib
+import numpy as np
+import pandas as pd
+
+from kata.checks.result import Wynik
+from kata.checks.work import Work
+from kata.course import Step
+from kata.explain import Call
+
+
+class Funkcja:
+    """It gets copies of the arguments, and must leave them as they were."""
+
+    def __init__(self, work: Work, step: Step) -> None:
+        self._work, self._step = work, step
+        self._results: dict[tuple, Wynik] = {}
+
+    def __call__(self, *arguments: Any) -> Wynik:
+        """Tests that check different things about the same call share its result."""
+        key = tuple(map(_fingerprint, arguments))
+        if key in self._results and not any(isinstance(argument, np.random.Generator) for argument in arguments):
+            return self._results[key]
+        self._results[key] = self._call(arguments)
+        return self._results[key]
+
+    def od_nowa(self, *arguments: Any) -> Wynik:
+        """A call of its own, even if an earlier test has made the same one."""
+        result = self._results[tuple(map(_fingerprint, arguments))] = self._call(arguments)
+        return result
+
+    def _call(self, arguments: tuple) -> Wynik:
+        function = self._work.function(self._step)
+        call = Call(self._step.name, dict(zip(inspect.signature(function).parameters, arguments, strict=False)))
+        copies = [_copy(argument) for argument in arguments]
+        before = [_fingerprint(argument) for argument in copies]
+        with self._work.running(call):
+            start = time.perf_counter()
+            value = function(*copies)
+            seconds = time.perf_counter() - start
+        result = Wynik(value, seconds, call, self._work.place(self._step, function))
+        for name, argument, fingerprint in zip(call.arguments, copies, before, strict=True):
+            if _fingerprint(argument) != fingerprint:
+                result.czesc(f"{name} po wywołaniu", argument).odrzuc(
+                    f"Argument {name} pozostaje bez zmian.",
+                    f"Funkcja zmienia otrzymany argument {name}. Pracuj na kopii: oryginał zmieniają m.in. "
+                    "inplace=True, przypisanie do kolumny, sort() i fit().",
+                )
+        return result
+
+
+def _copy(argument: Any) -> Any:
+    # A copy of a generator would lose its seed sequence in NumPy 1.26, and with it `spawn`.
+    return argument if isinstance(argument, np.random.Generator) else copy.deepcopy(argument)
+
+
+def _fingerprint(value: Any) -> str:
+    try:
+        if isinstance(value, pd.DataFrame | pd.Series):  # a pickle would also show pandas' caches
+            names = (value.index.names, value.columns.tolist() if value.ndim == 2 else value.name)
+            return repr((type(value), names, value.index.tolist(), np.asarray(value.dtypes), value.to_numpy().tolist()))
+        if isinstance(value, pd.Index):  # a Series built on it shares it, and may give it a name
+            return repr((type(value), value.tolist()))
+        return "" if isinstance(value, np.random.Generator) else joblib.hash(value)
+    except Exception:  # the function has put into it what cannot be pickled
+        return f"unreadable {id(value)}"

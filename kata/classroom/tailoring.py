@@ -1,0 +1,76 @@
+"""The students' versions of the teacher's files: the guide, the answers' sheet and `pyproject.toml`."""
+
+import re
+import tomllib
+from collections.abc import Collection
+
+import tomlkit
+from packaging.requirements import Requirement
+
+from kata.course import Course
+from kata.text import count
+
+# The engine's libraries that running the tests does not need. All else in `dependencies` is taken to be needed.
+_TEACHERS_LIBRARIES = {"tomlkit"}
+_COMMANDS_LIBRARIES = {"typer", "rich", "jinja2", "markupsafe", "watchfiles", "pooch", *_TEACHERS_LIBRARIES}
+_MAINTAINERS_TABLES = [
+    ("dependency-groups",),
+    ("tool", "ruff"),
+    ("tool", "mypy"),
+    ("tool", "hatch", "build", "targets", "wheel", "force-include"),
+]
+_FIGURE = re.compile(r"<!--(\w+)-->.*?<!---->", re.DOTALL)
+
+
+def guide(course: Course, text: str) -> str:
+    """Fills in each figure that stands between `<!--name-->` and `<!---->`."""
+    figures = _figures(course)
+    return _FIGURE.sub(lambda old: f"<!--{old[1]}-->{figures[old[1]]}<!---->" if old[1] in figures else old[0], text)
+
+
+def _figures(course: Course) -> dict[str, str]:
+    main = [step for step in course.steps if not step.extra]
+    extras = [task for task in course.tasks if task.extra]
+    extra_points = _points(sum(step.points for task in extras for step in task.steps))
+    about_extras = ""
+    if extras:
+        about_extras = f"Nieobowiązkowe dodatki (`pytest -k {extras[0].name}`) dają osobno {extra_points}."
+    return {
+        "funkcje": count(len(main), "krótką funkcję", "krótkie funkcje", "krótkich funkcji"),
+        "punkty": _points(sum(step.points for step in main)),
+        "dodatki": about_extras,
+        "limit": f"{course.step_seconds:g} {'sekundy' if course.step_seconds == 1 else 'sekund'}",
+    }
+
+
+def _points(number: int) -> str:
+    return count(number, "punkt", "punkty", "punktów")
+
+
+def answer_sheet(course: Course, text: str) -> str:
+    for question in course.retired_questions:
+        text = re.sub(rf"^## {re.escape(question.heading)}\s*$.*?(?=^## |\Z)", "", text, flags=re.DOTALL | re.MULTILINE)
+    return text
+
+
+def students_project(text: str) -> str:
+    document = tomlkit.parse(text)
+    for *parents, name in _MAINTAINERS_TABLES:
+        table: dict = document
+        for parent in parents:
+            table = table.get(parent, {})
+        table.pop(name, None)
+    dependencies = document.get("project", {}).get("dependencies", [])
+    for requirement in _among(dependencies, _TEACHERS_LIBRARIES):
+        dependencies.remove(requirement)
+    return tomlkit.dumps(document).rstrip() + "\n"
+
+
+def test_requirements(text: str) -> str:
+    dependencies = tomllib.loads(text).get("project", {}).get("dependencies", [])
+    unneeded = _among(dependencies, _COMMANDS_LIBRARIES)
+    return "".join(f"{requirement}\n" for requirement in dependencies if requirement not in unneeded)
+
+
+def _among(requirements: Collection[str], names: Collection[str]) -> list[str]:
+    return [requirement for requirement in requirements if Requirement(requirement).name.lower() in names]

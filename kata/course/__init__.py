@@ -1,0 +1,20 @@
+"""The course as `kurs.toml` lists it: its topic, tasks, steps, points, hints and written questions."""
+
+from kata.course.model import ENGINE, PACKAGED_COURSE, TEST_ENVIRONMENT, Course, Question, Step, Task, Topic
+from kata.course.reading import find_root, load_course
+from kata.errors import BadInput, Fault
+
+__all__ = [
+    "ENGINE",
+    "PACKAGED_COURSE",
+    "TEST_ENVIRONMENT",
+    "BadInput",
+    "Course",
+    "Fault",
+    "Question",
+    "Step",
+    "Task",
+    "Topic",
+    "find_root",
+    "load_course",
+]

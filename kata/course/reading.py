@@ -1,0 +1,104 @@
+"""Finds `kurs.toml`, checks it, and turns it into a Course."""
+
+import ast
+import tomllib
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
+
+from kata.course.entries import Entries
+from kata.course.model import ENGINE, Course, Question, Step, Task, Topic
+from kata.errors import BadInput
+
+# A kurs.toml of format 1 has no [temat]. It means the topic that was then the only one.
+IMPLIED_TOPIC = ENGINE / "drzewa" / "temat.toml"
+
+_COURSE_KEYS = ("tytul", "temat", "limity", "zadania", "pytania")
+_TOPIC_KEYS = ("pakiet", "pliki", "tabela")
+_LIMIT_KEYS = ("krok", "praca", "pokaz")
+_TASK_KEYS = ("tytul", "dodatkowe", "kroki")
+_STEP_KEYS = ("parametry", "punkty", "podpowiedzi")
+_QUESTION_KEYS = ("naglowek", "tresc", "zadanie")
+
+
+def find_root(*fallbacks: Path) -> Path:
+    """The nearest folder with a `kurs.toml` at or above the current one, or else the first such fallback."""
+    for folder in (Path.cwd(), *Path.cwd().parents, *fallbacks):
+        if (folder / "kurs.toml").is_file():
+            return folder
+    raise BadInput("Nie ma pliku kurs.toml ani w tym katalogu, ani wyżej. Przejdź do katalogu z ćwiczeniem.")
+
+
+def load_course(root: Path) -> Course:
+    path = root / "kurs.toml"
+    try:
+        return _course(root, tomllib.loads(path.read_text("utf-8-sig")))
+    except UnicodeDecodeError as error:
+        raise BadInput(f"Plik {path} nie jest zapisany w UTF-8. Zapisz go ponownie w tym kodowaniu.") from error
+    except (OSError, ValueError) as error:
+        raise BadInput(f"Nie można odczytać pliku {path}: {error}") from error
+
+
+def _course(root: Path, values: dict) -> Course:
+    if "temat" not in values:
+        values = values | tomllib.loads(IMPLIED_TOPIC.read_text("utf-8"))
+    warnings: list[str] = []
+    entries = Entries(values, "", _COURSE_KEYS, warnings)
+    limits = entries.table("limity", _LIMIT_KEYS)
+    course = Course(
+        root,
+        entries.value("tytul", str),
+        step_seconds=_seconds(limits, "krok", 20),
+        submission_seconds=_seconds(limits, "praca", 600),
+        view_seconds=_seconds(limits, "pokaz", 300),
+        tasks=tuple(_task(name, task) for name, task in entries.named_tables("zadania", _TASK_KEYS)),
+        questions=(),
+        topic=_topic(root, entries.table("temat", _TOPIC_KEYS)),
+    )
+    if not course.tasks:
+        raise ValueError("nie ma w nim żadnego zadania.")
+    questions = [_question(question) for question in entries.listed_tables("pytania", _QUESTION_KEYS)]
+    retired = [question for question in questions if question.task and course.is_retired(question.task)]
+    asked = [question for question in questions if question not in retired]
+    for question in asked:
+        if question.task and question.task not in [task.name for task in course.tasks]:
+            warnings.append(f"kurs.toml: pytanie „{question.heading}” wskazuje nieznane zadanie {question.task}.")
+    return replace(course, questions=tuple(asked), retired_questions=tuple(retired), warnings=tuple(warnings))
+
+
+def _seconds(limits: Entries, key: str, default: float) -> float:
+    seconds = limits.number(key, default)
+    if not seconds:
+        raise ValueError(f"limit {key} musi być większy od zera.")
+    return float(seconds)
+
+
+def _topic(root: Path, entries: Entries) -> Topic:
+    topic = Topic(entries.value("pakiet", str, ""), entries.texts("pliki"), entries.value("tabela", str, ""))
+    homes = (root, ENGINE.parent)
+    if topic.package and not any(home.joinpath(*topic.package.split(".")).is_dir() for home in homes):
+        raise ValueError(f"nie ma pakietu {topic.package}, który wskazuje temat.pakiet.")
+    for path in map(PurePosixPath, (*topic.files, topic.table)):
+        if path.is_absolute() or ".." in path.parts:
+            raise ValueError(f"plik {path} z [temat] musi leżeć w katalogu kursu.")
+    return topic
+
+
+def _task(name: str, entries: Entries) -> Task:
+    extra = entries.value("dodatkowe", bool, False)
+    steps = [_step(name, step_name, step, extra) for step_name, step in entries.named_tables("kroki", _STEP_KEYS)]
+    if not steps:
+        raise ValueError(f"zadanie {name} nie ma żadnego kroku.")
+    return Task(name, entries.value("tytul", str), extra, tuple(steps))
+
+
+def _step(task: str, name: str, entries: Entries, extra: bool) -> Step:
+    parameters = entries.value("parametry", str)
+    try:
+        ast.parse(f"lambda {parameters}: None")
+    except SyntaxError as error:
+        raise ValueError(f"parametry kroku {name} nie są poprawną listą parametrów: {parameters!r}.") from error
+    return Step(task, name, parameters, entries.number("punkty", whole=True), entries.texts("podpowiedzi"), extra)
+
+
+def _question(entries: Entries) -> Question:
+    return Question(entries.value("naglowek", str), entries.value("tresc", str), entries.value("zadanie", str, None))

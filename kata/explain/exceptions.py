@@ -1,0 +1,110 @@
+"""An exception as the student should see it: at their own line, without the frames of the engine or of libraries."""
+
+import traceback
+from pathlib import Path
+
+from kata.clock import TimeIsUp
+from kata.problem import Event, Kind, Place, Problem
+from kata.stubs import stub_lines
+from kata.text import shorten
+
+
+class ProcessEnded(BaseException):
+    """Raised in place of `os._exit`."""
+
+
+_NO_INPUT = "Nie używaj input(): nikt nie odpowie, a wszystko, czego funkcja potrzebuje, dostaje w argumentach."
+_NO_SOLUTIONS = "Rozwiązań wzorcowych nie można importować."
+_NOT_UTF8 = "Plik nie jest zapisany w UTF-8. Zapisz go ponownie w tym kodowaniu."
+_NO_PYTEST = "Nie wywołuj w rozwiązaniu funkcji pytesta: pominięty test nie daje punktów."
+_KNOWN_MESSAGES = {
+    "reading from stdin": _NO_INPUT,
+    "codec can't decode": _NOT_UTF8,
+    "cannot contain null bytes": _NOT_UTF8,
+    "invalid non-printable character": "W tym wierszu jest niewidoczny znak, zwykle twarda spacja. Przepisz wiersz.",
+    "'rozwiazania' is not a package": _NO_SOLUTIONS,
+    "import of rozwiazania": _NO_SOLUTIONS,
+    "truth value of": "Tablica ani Series nie jest prawdą ani fałszem. Pustą poznasz po len(...) == 0; maski łączy &.",
+    "feature_names_in_": "Model wytrenowany na tablicy nie zna nazw cech. Weź je z argumentów funkcji.",
+    "get_renderer": "plot_tree nie umie rysować na samym Figure(). Utwórz figurę przez plt.subplots.",
+}
+_KNOWN_CLASSES = {
+    "NotFittedError": "Model nie został wytrenowany. cross_val_score trenuje tylko jego kopie; wywołaj fit.",
+    "NotImplementedError": "Wykonał się wiersz `raise NotImplementedError`. Usuń go, gdy funkcja jest napisana.",
+    "SystemExit": "Nie używaj sys.exit() ani exit(): funkcja oddaje wynik instrukcją return.",
+    "EOFError": _NO_INPUT,
+    "OutcomeException": _NO_PYTEST,
+    "Exit": _NO_PYTEST,
+}
+# By the name of the exception's class, or of its nearest base.
+_ADVICE = {
+    "IndentationError": "Błąd składni: złe wcięcie. Wiersze jednego bloku zaczynaj od tej samej liczby spacji.",
+    "SyntaxError": "Błąd składni. Sprawdź nawiasy, cudzysłowy i dwukropki w tym wierszu i w poprzednim.",
+    "UnboundLocalError": "Zmienna jest używana, zanim dostała wartość.",
+    "NameError": "Python nie zna tej nazwy. Czy nie brakuje importu albo nie ma w niej literówki?",
+    "ImportError": "Import się nie udał. Sprawdź pisownię i korzystaj tylko z bibliotek kursu.",
+    "KeyError": "Nie ma takiego klucza, kolumny albo etykiety indeksu.",
+    "IndexError": "Nie ma elementu na tej pozycji. Czy nie jest to etykieta indeksu albo pusty wybór?",
+    "AttributeError": "Ten obiekt nie ma takiego atrybutu. Sprawdź pisownię i typ obiektu.",
+    "TypeError": "Operacja dostała wartość złego typu albo złe argumenty.",
+    "ValueError": "Operacja dostała wartość, z którą nie umie nic zrobić. Sprawdź kształty i zawartość argumentów.",
+    "ZeroDivisionError": "Dzielenie przez zero.",
+    "RecursionError": "Rekurencja się nie kończy. Sprawdź warunek stopu.",
+    "FileNotFoundError": "Nie ma takiego pliku.",
+    "BaseException": "Twój kod zgłosił wyjątek. Opisuje go angielski komunikat powyżej.",
+}
+
+
+def problem_of(error: BaseException, folder: Path) -> Problem:
+    """`error` came out of the code in that folder."""
+    frames = traceback.extract_tb(error.__traceback__)
+    if isinstance(error, SyntaxError) and error.filename:
+        frames.append(traceback.FrameSummary(error.filename, error.lineno, "", line=error.text or ""))
+    trace = own_places(frames, folder)
+    place = trace[-1] if trace else Place()
+    if isinstance(error, TimeIsUp):
+        return Problem(Kind.LIMIT, place, Event.STEP_TIME, trace=trace)
+    if isinstance(error, MemoryError):
+        return Problem(Kind.LIMIT, place, Event.MEMORY, trace=trace, exception=summary(error))
+    if isinstance(error, ProcessEnded):
+        cause = "Twój kod zakończył proces przez os._exit. Funkcja oddaje wynik instrukcją return."
+        return Problem(Kind.INTERRUPTED, place, trace=trace, cause=cause)
+    advice = next(_ADVICE[kind.__name__] for kind in type(error).__mro__ if kind.__name__ in _ADVICE)
+    return Problem(
+        Kind.EXCEPTION, place, trace=trace, exception=summary(error), advice=advice, cause=_cause(error, frames)
+    )
+
+
+def _cause(error: BaseException, frames: traceback.StackSummary) -> str:
+    if isinstance(error, NotImplementedError) and frames[-1].lineno in stub_lines(Path(frames[-1].filename)).values():
+        return f"Twój kod wywołuje funkcję {frames[-1].name}, która jest jeszcze do zrobienia. Napisz ją najpierw."
+    by_words = (cause for words, cause in _KNOWN_MESSAGES.items() if words in detail(error))
+    by_class = (_KNOWN_CLASSES[kind.__name__] for kind in type(error).__mro__ if kind.__name__ in _KNOWN_CLASSES)
+    return next(by_words, "") or next(by_class, "")
+
+
+def summary(error: BaseException) -> str:
+    return shorten(f"{type(error).__name__}: {detail(error)}".removesuffix(": "), 400)
+
+
+def detail(error: BaseException) -> str:
+    if isinstance(error, SyntaxError):
+        return str(error.msg)
+    try:
+        text = str(error).strip()
+    except Exception:  # a class of the student's own
+        return ""
+    if "\nTraceback" in text:  # scikit-learn quotes the tracebacks of failed fits; the last line is the cause
+        return text.splitlines()[-1]
+    return text
+
+
+def own_places(frames: traceback.StackSummary, folder: Path) -> tuple[Place, ...]:
+    """The last three different places in the student's files."""
+    own = [frame for frame in frames if folder in Path(frame.filename).parents][-3:]
+    places = (Place(shown_path(each.filename, folder), each.lineno or 0, shorten(each.line or "", 200)) for each in own)
+    return tuple(dict.fromkeys(places))
+
+
+def shown_path(path: str | Path, folder: Path) -> str:
+    return Path(path).relative_to(folder.parent).as_posix()

@@ -1,0 +1,49 @@
+"""Short pictures of values, for a beginner's eyes."""
+
+import reprlib
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from kata.text import count, shorten
+
+_ROWS_SHOWN = 10
+
+
+def show(value: Any, digits: int = 6, depth: int = 0) -> str:
+    """A short picture of any value, even of one that cannot be printed."""
+    try:
+        return _picture(value, digits, depth)
+    except Exception:
+        return f"<{type(value).__name__}>"
+
+
+def _picture(value: Any, digits: int, depth: int) -> str:
+    if isinstance(value, np.generic):
+        value = value.item()
+    if isinstance(value, Real) and not isinstance(value, int):
+        return repr(float(f"{float(value):.{digits}g}"))
+    if isinstance(value, pd.DataFrame | pd.Series):
+        if depth or len(value) > _ROWS_SHOWN or value.size > 6 * _ROWS_SHOWN:
+            return _size(value)
+        return shorten(value.to_string(float_format=lambda number: show(number, digits)), 1000)
+    if isinstance(value, np.ndarray | pd.Index) and value.ndim and value.size:
+        return f"{'array' if isinstance(value, np.ndarray) else 'Index'}({show(value.tolist(), digits, depth)})"
+    if isinstance(value, dict) and depth < 5:
+        items = (f"{show(key)}: {show(item, digits, depth + 1)}" for key, item in list(value.items())[:20])
+        return shorten("{" + ", ".join(items) + "}", 400)
+    if isinstance(value, list | tuple) and depth < 5:
+        listed = ", ".join(show(item, digits, depth + 1) for item in value[:20]) + (", ..." if len(value) > 20 else "")
+        return shorten(f"[{listed}]" if isinstance(value, list) else f"({listed})", 400)
+    if isinstance(value, np.random.Generator):
+        return "generator liczb losowych"
+    brief = reprlib.Repr()
+    brief.maxstring = brief.maxother = 120
+    return brief.repr(value)
+
+
+def _size(table: pd.DataFrame | pd.Series) -> str:
+    size = f"{type(table).__name__}, {count(len(table), 'wiersz', 'wiersze', 'wierszy')}"
+    return size if table.ndim == 1 else f"{size} i {count(table.shape[1], 'kolumna', 'kolumny', 'kolumn')}"

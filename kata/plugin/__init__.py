@@ -1,0 +1,79 @@
+"""The pytest plugin: its options, and the parts that select, judge and sum up a run."""
+
+import gc
+import os
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from zlib import crc32
+
+import numpy as np
+import pytest
+
+from kata.checks.work import Work
+from kata.course import BadInput, Course, load_course
+from kata.plugin.judge import JUDGE, Judge
+from kata.plugin.selection import Selection
+from kata.plugin.summary import Summary
+
+COURSE = pytest.StashKey[Course]()
+
+__all__ = ["COURSE", "JUDGE"]
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    option = parser.getgroup("kata", "kata (opcje zapisuj ze znakiem =)").addoption
+    option("--rozwiazania", action="store_true", help="testuj rozwiązania wzorcowe")
+    option("--zadania", metavar="KATALOG", type=Path, help="testuj moduły z tego katalogu")
+    option("--dane", metavar="PLIK", type=Path, help="użyj tej tabeli zamiast tabeli kursu")
+    option("--ziarno", metavar="N", type=int, default=0, help="ziarno danych w testach ukrytych (domyślnie 0)")
+    option("--wynik", metavar="PLIK", type=Path, help="zapisz wynik także jako JSON")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    options = config.option
+    try:
+        course = load_course(config.rootpath)
+        folder = course.work_folder(options.rozwiazania, options.zadania)
+        _check_options(config, course)
+    except BadInput as error:
+        raise pytest.UsageError(str(error)) from None
+    if config.args_source is pytest.Config.ArgsSource.INVOCATION_DIR:  # in a subfolder pytest ignores `testpaths`
+        config.args = [os.path.relpath(course.root / path) for path in course.test_folders]
+    course = config.stash[COURSE] = replace(course, step_seconds=options.timeout or course.step_seconds)
+    work = Work(course, folder, capture=options.capture != "no")
+    config.add_cleanup(work.close)
+    selection = Selection(config, work)
+    judge = config.stash[JUDGE] = Judge(config, work, selection)
+    for part in (selection, judge, Summary(config, judge)):
+        config.pluginmanager.register(part)
+    if fixtures := course.topic_module_name("fixtures"):
+        config.pluginmanager.import_plugin(fixtures)
+
+
+def _check_options(config: pytest.Config, course: Course) -> None:
+    options = config.option
+    if options.ziarno < 0:
+        raise BadInput("Ziarno nie może być ujemne.")
+    if options.dane and not course.data:
+        raise BadInput("To ćwiczenie nie ma tabeli, więc opcja --dane nie ma czego zastąpić.")
+    if options.wynik and (options.wynik.is_dir() or not options.wynik.parent.is_dir()):
+        raise BadInput(f"Nie można zapisać wyniku: {options.wynik} nie jest plikiem w istniejącym katalogu.")
+
+
+def pytest_collection_finish() -> None:
+    """The libraries' objects live until the end. Walking them in every collection took a fifth of a short run."""
+    if not gc.isenabled():
+        gc.freeze()
+        gc.enable()
+
+
+@pytest.fixture(scope="session")
+def losuj(pytestconfig: pytest.Config) -> Callable[[str], np.random.Generator]:
+    """A generator for each purpose, so that what a test draws does not depend on which other tests run."""
+    return lambda purpose: np.random.default_rng([pytestconfig.option.ziarno, crc32(purpose.encode())])
+
+
+@pytest.fixture
+def los(losuj: Callable[[str], np.random.Generator], request: pytest.FixtureRequest) -> np.random.Generator:
+    return losuj(request.node.name)

@@ -1,0 +1,78 @@
+"""Decides what an exception that ended a test means, and whose fault it is."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import traceback
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from kata.checks.work import Work
+from kata.clock import TimeIsUp
+from kata.course import Step
+from kata.explain import Failure
+from kata.explain.exceptions import own_places, problem_of, summary
+from kata.problem import Event, Kind, Problem
+from kata.score import FAILED, Result
+from kata.text import shorten
+
+_ALONE = "KATA_STEP_ALONE"  # set in the process that gives a second opinion, which must not ask for a third
+_START_SECONDS = 120
+
+
+def failure_of(error: BaseException, step: Step, work: Work) -> Failure:
+    if isinstance(error, Failure):
+        return error
+    file, frames = work.file_of(step), traceback.extract_tb(error.__traceback__)
+    if isinstance(error, TimeIsUp | MemoryError):
+        return Failure(replace(problem_of(error, work.folder), place=file))
+    if own_places(frames, work.folder):  # the test has used an object of the student's making, and that raised
+        return Failure(problem_of(error, work.folder).blamed_on_the_result())
+    if isinstance(error, AssertionError | pytest.fail.Exception):
+        said = str(error).strip() or frames[-1].line or ""
+        return Failure(Problem(Kind.RESULT, file, note=f"Wynik nie spełnia warunku testu: {shorten(said, 600)}"))
+    return Failure(Problem(Kind.TOOL, file, Event.TEST_BROKE, exception=summary(error)))
+
+
+def second_opinion(result: Result, config: pytest.Config, work: Work) -> Result:
+    """For plain pytest, what the runner does for the verbs: the step alone, and then its reference solution."""
+    if _ALONE in os.environ:
+        return result
+    again = _alone(result.step, config, work, work.folder) or result
+    solutions = work.course.solutions
+    if again.kind is Kind.TOOL and solutions and solutions.resolve() != work.folder:
+        reference = _alone(result.step, config, work, solutions)
+        if reference and reference.passed:
+            return Result(result.step, FAILED, again.problem.blamed_on_the_result())
+    return again
+
+
+def _alone(step: Step, config: pytest.Config, work: Work, folder: Path) -> Result | None:
+    seconds = work.course.step_seconds
+    with tempfile.TemporaryDirectory() as scratch, suppress(subprocess.TimeoutExpired, OSError, ValueError):
+        score = Path(scratch) / "wynik.json"
+        options = [
+            f"--zadania={folder}",
+            f"--wynik={score}",
+            f"--ziarno={config.option.ziarno}",
+            f"--timeout={seconds}",
+        ]
+        if config.option.dane:
+            options.append(f"--dane={config.option.dane}")
+        subprocess.run(
+            [sys.executable, "-m", "pytest", *config.args, "-k", step.id, "-pno:cacheprovider", *options],
+            cwd=config.invocation_params.dir,
+            env=os.environ | {_ALONE: "1"},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=seconds + _START_SECONDS,
+            check=False,
+        )
+        (row,) = json.loads(score.read_bytes())["kroki"]
+        return Result.from_json(step, row)
+    return None

@@ -1,0 +1,126 @@
+"""Turns the tests of a run into one result for each step."""
+
+import sys
+import threading
+import traceback
+from collections import Counter
+from collections.abc import Callable, Generator
+from dataclasses import replace
+from typing import Any
+
+import pytest
+import pytest_timeout
+
+from kata.checks.work import Work
+from kata.clock import TimeLimit
+from kata.course import Step
+from kata.explain import Failure
+from kata.explain.exceptions import own_places
+from kata.plugin import blame
+from kata.plugin.selection import Selection, step_of
+from kata.problem import Event, Kind, Place, Problem
+from kata.score import FAILED, PASSED, Result
+
+JUDGE = pytest.StashKey["Judge"]()
+
+
+class Judge:
+    """The runner's child replaces `on_result`, and checks our own faults by itself."""
+
+    def __init__(self, config: pytest.Config, work: Work, selection: Selection) -> None:
+        self.work, self.selection, self._config = work, selection, config
+        self.decided: dict[Step, Result] = {}
+        self.explained: set[str] = set()  # the tests whose failure is a step's result
+        self.on_result: Callable[[Result], None] = lambda _: None
+        self.on_giving_up: Callable[[], None] = lambda: None
+        self.is_in_child = False
+        self.limits: dict[Step, TimeLimit] = {}
+        self._passed: Counter[Step] = Counter()
+        self._test: pytest.Item | None = None
+
+    @property
+    def results(self) -> list[Result]:
+        unfinished = Problem(Kind.INTERRUPTED, event=Event.NOT_REACHED)
+        return [self.decided.get(step) or Result(step, FAILED, unfinished) for step in self.selection.steps]
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_setup(self, item: pytest.Item) -> None:
+        step, self._test = step_of(item), item
+        if step in self.decided:  # one cause, one message, and an endless loop costs the limit once
+            pytest.skip("ten krok ma już wynik")
+        if step and step not in self.limits:
+            self.work.begin_step(step)
+            alarm = self._config.option.timeout_method != "thread"
+            self.limits[step] = TimeLimit(self.work.course.step_seconds, self._give_up, _is_debugging, alarm)
+        self.work.conditions.printed.tail = b""
+
+    @pytest.hookimpl(wrapper=True, trylast=True)
+    def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, Any, Any]:
+        if not step_of(item):
+            return (yield)
+        with self.limits[step_of(item)].enforced():
+            return (yield)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo) -> Generator[None, Any, Any]:
+        report, step = (yield), step_of(item)
+        if step in self.decided:
+            report.is_superfluous = report.skipped
+        elif step and (failure := self._failure(step, call)):
+            result = self._decide(self._result(item, failure))
+            report.outcome, report.longrepr = ("passed", None) if result.passed else ("failed", result.message)
+        elif step and call.when == "call":
+            self._count_pass(step)
+        return report
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_report_teststatus(self, report: pytest.TestReport) -> tuple[str, str, str] | None:
+        return ("", "", "") if getattr(report, "is_superfluous", False) else None
+
+    def _failure(self, step: Step, call: pytest.CallInfo) -> Failure | None:
+        failure = blame.failure_of(call.excinfo.value, step, self.work) if call.excinfo else None
+        limit = self.limits.get(step)
+        if limit and limit.passed:
+            if not (failure and failure.problem.event is Event.STEP_TIME):
+                failure = Failure(Problem(Kind.LIMIT, self.work.file_of(step), Event.STEP_TIME))
+            failure.problem = replace(failure.problem, seconds=limit.seconds, busy=limit.busy)
+        return failure
+
+    def _result(self, item: pytest.Item, failure: Failure) -> Result:
+        step, problem = step_of(item), failure.problem
+        self.explained.add(item.nodeid)
+        if failure.state != FAILED:
+            return Result(step, failure.state, problem)
+        problem = replace(problem, printed=self.work.conditions.printed.last_lines(), test=item.nodeid)
+        if not problem.place.file:
+            problem = replace(problem, place=self.work.file_of(step))
+        result = Result(step, FAILED, problem)
+        if problem.kind is Kind.TOOL and not self.is_in_child:
+            self.work.end_step()
+            return blame.second_opinion(result, self._config, self.work)
+        return result
+
+    def _count_pass(self, step: Step) -> None:
+        self._passed[step] += 1
+        if self._passed[step] == len(self.selection.tests[step]):
+            self._decide(Result(step, PASSED))
+
+    def _decide(self, result: Result) -> Result:
+        self.decided[result.step] = result
+        self.on_result(result)
+        return result
+
+    def _give_up(self) -> None:
+        """Called from another thread when the code cannot be interrupted, so that only ending the process helps."""
+        assert self._test
+        stack = traceback.extract_stack(sys._current_frames()[threading.main_thread().ident or 0])
+        trace = own_places(stack, self.work.folder)
+        problem = Problem(Kind.LIMIT, trace[-1] if trace else Place(), Event.STEP_TIME, trace=trace)
+        problem = replace(problem, seconds=self.work.course.step_seconds, note="Nie dało się go przerwać.")
+        self._decide(self._result(self._test, Failure(problem)))
+        self.on_giving_up()
+
+
+def _is_debugging() -> bool:
+    """Asked from the watching thread too, in which a debugger's trace function is not set."""
+    return pytest_timeout.is_debugging() or "pydevd" in sys.modules

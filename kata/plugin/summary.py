@@ -1,0 +1,128 @@
+"""The end of a pytest run: the failures, the closing table, the score's file and the exit."""
+
+import multiprocessing
+import sys
+import threading
+from collections.abc import Generator, Iterator
+from dataclasses import replace
+from typing import Any
+
+import pytest
+
+from kata import answers, score
+from kata.checks.conditions import exit_now
+from kata.plugin.judge import Judge
+from kata.problem import Problem
+from kata.score import FAILED, Result
+from kata.text import plain
+from kata.wording import wrap
+
+_EXIT_SECONDS = 1.0
+
+
+class Summary:
+    def __init__(self, config: pytest.Config, judge: Judge) -> None:
+        self._config, self._judge, self._course = config, judge, judge.work.course
+        self._status = 0
+        judge.on_giving_up = self._end_abruptly
+
+    @property
+    def _reporter(self) -> Any:
+        return self._config.pluginmanager.get_plugin("terminalreporter")
+
+    def pytest_collection_finish(self) -> None:
+        if self._reporter:
+            self._reporter.showfspath = False  # the steps alternate between public and hidden files
+
+    def pytest_sessionfinish(self, exitstatus: int) -> None:
+        self._status = exitstatus
+        self._write_score()
+
+    def pytest_unconfigure(self) -> None:
+        """Python waits for threads and processes at its exit, also for one that a student's code has left running."""
+        self._judge.work.end_step()
+        threads = [thread for thread in threading.enumerate() if not thread.daemon]
+        is_held = len(threads) > 1 or multiprocessing.active_children()
+        if is_held and self._judge.limits and not self._judge.is_in_child:
+            timer = threading.Timer(_EXIT_SECONDS, _exit, [self._status])
+            timer.daemon = True
+            timer.start()
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_terminal_summary(self, terminalreporter: Any, exitstatus: int) -> Generator[None, Any, None]:
+        """The steps' failures are shown by `_show`, so pytest's own sections leave them out."""
+        stats = terminalreporter.stats
+        everything = {name: stats[name] for name in ("failed", "error") if name in stats}
+        for name, reports in everything.items():
+            stats[name] = [report for report in reports if report.nodeid not in self._judge.explained]
+        yield
+        stats.update(everything)
+        for warning in self._course.warnings:
+            self._write(warning, "yellow")
+        if exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED:
+            names = ", ".join(task.name for task in self._course.tasks)
+            self._write(f"Żaden test nie pasuje do tego wyboru. Zadania: {names}.", "red")
+        elif not self._config.option.collectonly:
+            self._show()
+
+    def _end_abruptly(self) -> None:
+        self._write_score()
+        if capture := self._config.pluginmanager.get_plugin("capturemanager"):
+            capture.suspend_global_capture()
+        self._show()
+        exit_now(pytest.ExitCode.TESTS_FAILED)
+
+    def _write_score(self) -> None:
+        options = self._config.option
+        if options.wynik and not options.collectonly:
+            path = self._config.invocation_params.dir / options.wynik
+            path.write_text(score.as_json(self._judge.results, options.ziarno), "utf-8")
+
+    def _show(self) -> None:
+        self._show_failures()
+        if results := self._judge.results:
+            self._show_table(results)
+        elif self._judge.limits:
+            self._write("Wybrano tylko część testów kroku, więc punkty nie są liczone.")
+        self._reporter.flush()
+
+    def _show_failures(self) -> None:
+        first_with: dict[Problem, Result] = {}
+        for result in self._judge.decided.values():
+            is_in_table = result.step in self._judge.selection.steps
+            if result.state == FAILED or not (result.passed or is_in_table):
+                self._reporter.write_sep("-", f"{result.step.task}: {result.step.name}", red=True, bold=True)
+                first = first_with.setdefault(replace(result.problem, test="", printed=""), result)
+                message = result.message if first is result else f"Ta sama przyczyna co w {first.step.name}."
+                self._write(wrap(message, self._config.get_terminal_writer().fullwidth))
+
+    def _show_table(self, results: list[Result]) -> None:
+        self._reporter.write_sep("=", "wynik")
+        for line, colour in score.table_lines(results):
+            self._write(line, colour)
+        written = answers.progress_line(self._course, self._judge.work.folder)
+        self._write(f"\n{score.total_in_words(results)} {written}".rstrip(), "bold")
+        self._write("\n".join(self._what_next(results)))
+
+    def _what_next(self, results: list[Result]) -> Iterator[str]:
+        if todo := next((result.step for result in results if not result.passed), None):
+            yield f'Następny krok: pytest -k "{todo.task} and {todo.name}"'
+            if todo.hints:
+                yield f"Podpowiedź:    kata podpowiedz {todo.task} {todo.name}"
+            return
+        steps = self._course.steps
+        ahead = [step for step in steps[steps.index(results[-1].step) + 1 :] if not step.extra]
+        yield f"Dalej: pytest -k {ahead[0].task}" if ahead else "Dalej: kata pokaz"
+
+    def _write(self, text: str, style: str = "") -> None:
+        # Pytest would escape a whole line if the console lacked one of its characters.
+        encoding = getattr(sys.__stdout__, "encoding", None) or "utf-8"
+        printable = plain(text).encode(encoding, "replace").decode(encoding)
+        self._reporter.write_line(printable, **({style: True} if style else {}))
+
+
+def _exit(status: int) -> None:
+    sys.stdout.flush()
+    for process in multiprocessing.active_children():
+        process.kill()
+    exit_now(status)

@@ -1,0 +1,1 @@
+"""The student's verbs: `sledz`, `podpowiedz` and `pokaz`."""

@@ -1,0 +1,106 @@
+"""The runner's child. It reads jobs and writes events, as lines of JSON: `ready`, a result for each step, `status`."""
+
+import gc
+import io
+import json
+import os
+import sys
+from contextlib import redirect_stderr, redirect_stdout
+from importlib import import_module
+from pathlib import Path
+from typing import IO, Any
+
+import pytest
+
+from kata.course import Course, Step, load_course
+from kata.score import Result
+
+
+class Relay:
+    """Also a pytest plugin, which runs the steps in the job's order and passes each result on at once."""
+
+    def __init__(self, channel: IO[str], steps: list[Step]) -> None:
+        self._channel, self.steps = channel, steps
+
+    def send(self, **event: Any) -> None:
+        print(json.dumps(event), file=self._channel, flush=True)
+
+    def result(self, result: Result) -> None:
+        self.send(**result.to_json(), widok=result.view)
+
+    def pytest_sessionstart(self, session: pytest.Session) -> None:
+        from kata.plugin import JUDGE
+
+        self._judge = session.config.stash[JUDGE]
+        self._judge.selection.order = self.steps
+        self._judge.on_result, self._judge.is_in_child = self.result, True
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtestloop(self, session: pytest.Session) -> None:
+        if session.testsfailed:  # a test file did not load, and pytest says why
+            return
+        if untested := [step.name for step in self.steps if step not in self._judge.selection.steps]:
+            pytest.exit(f"Brakuje testów kroków: {', '.join(untested)}.")
+        self.send(ready=True)
+
+
+def _test(job: dict[str, Any], relay: Relay) -> int:
+    tasks = dict.fromkeys(step.task for step in relay.steps)
+    files = [f"tests/{folder}/test_{task}.py" for folder in job["tests"] for task in tasks]
+    options = [f"--zadania={job['folder']}", f"--ziarno={job['seed']}", "-k", " or ".join(job["steps"])]
+    if job["data"]:
+        options.append(f"--dane={job['data']}")
+    options += ["--capture=sys", "--assert=plain", "--tb=short", "-ptimeout", "-pno:cacheprovider", "-pno:faulthandler"]
+    return pytest.main([*filter(os.path.exists, files), *options], plugins=[relay])
+
+
+def _show(course: Course, job: dict[str, Any], relay: Relay) -> int:
+    from kata.pages.scene import show_steps
+
+    relay.send(ready=True)
+    for result in show_steps(course, Path(job["folder"]), job["data"], relay.steps, job["failed"]):
+        relay.result(result)
+    return 0
+
+
+def _warm_up(course: Course) -> None:
+    gc.disable()  # as in conftest.py
+    import_module("kata.plugin")
+    if course.topic_module("fixtures"):
+        for library in getattr(import_module(course.topic.package), "LIBRARIES", ()):
+            import_module(library)
+    gc.freeze()
+    gc.enable()
+
+
+def _limit_memory() -> None:
+    if (limit := os.environ.get("KATA_MEMORY_LIMIT")) and sys.platform == "linux":
+        import resource
+
+        for kind in (resource.RLIMIT_DATA, resource.RLIMIT_FSIZE):
+            resource.setrlimit(kind, (int(limit), int(limit)))
+
+
+def _private_pipes() -> tuple[IO[str], IO[str]]:
+    """The pipes move off the standard descriptors, where a student's code could read or flood them."""
+    pipes = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
+    for descriptor in (0, 1, 2):
+        os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
+    return pipes
+
+
+def main() -> None:
+    course = load_course(Path.cwd())
+    _warm_up(course)
+    _limit_memory()
+    jobs, events = _private_pipes()
+    steps = {step.id: step for step in course.steps}
+    for job in map(json.loads, jobs):
+        relay = Relay(events, [steps[step] for step in job["steps"]])
+        with redirect_stdout(io.StringIO()) as output, redirect_stderr(output):
+            status = _show(course, job, relay) if job["views"] else _test(job, relay)
+        relay.send(status=int(status), output=output.getvalue()[-2000:])
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""The topic of an exercise on strings."""

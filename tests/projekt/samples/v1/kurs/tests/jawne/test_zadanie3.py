@@ -1,0 +1,132 @@
+import numpy as np
+import pytest
+from sklearn.tree import DecisionTreeClassifier
+
+from kata.checks import EXACTLY, matches
+from kata.drzewa.modele import Walidacja, sprawdz_roznice, trenuje_tylko
+from kata.drzewa.przyklady import tabela
+from kata.drzewa.rysunki import osie_z_punktami, sprawdz_podpisy
+
+DRZEWO = DecisionTreeClassifier(random_state=42)
+OGRANICZONE = DecisionTreeClassifier(max_depth=5, min_samples_leaf=10, random_state=42)
+
+
+def wyniki(ccp_alpha, srednia_cv, liczba_lisci):
+    odchylenia = np.linspace(0.03, 0.01, len(ccp_alpha)).round(4)
+    return tabela(ccp_alpha=ccp_alpha, srednia_cv=srednia_cv, odchylenie_cv=odchylenia, liczba_lisci=liczba_lisci)
+
+
+@pytest.fixture(scope="module")
+def alfy():
+    return np.array([0.0123456789, 0.0, 0.0456789123])
+
+
+@pytest.fixture(scope="module")
+def wzorzec(X, y, cv, alfy):
+    return Walidacja(DRZEWO, X, y, cv, [{"ccp_alpha": alfa} for alfa in alfy])
+
+
+@pytest.fixture(scope="module")
+def krzywa():
+    return wyniki([0.01, 0.00012345, 0.1, 0.001], [0.9123, 0.8567, 0.7012, 0.8834], [12, 90, 2, 40])
+
+
+def test_oceniane_drzewa_maja_ziarno_42_i_podane_alfy(ocen_alfy, X, y, cv, alfy):
+    trenuje_tylko(ocen_alfy, (X, y, cv, alfy), DRZEWO, ccp_alpha=alfy)
+
+
+def test_wiersze_sa_w_podanej_kolejnosci(ocen_alfy, X, y, cv, alfy):
+    kolumna = ocen_alfy(X, y, cv, alfy).ustawienia("ccp_alpha")
+    kolumna.rowna_sie(list(alfy), "Jeden wiersz na kandydata, w podanej kolejności.", tolerancja=EXACTLY)
+
+
+def test_srednia_pochodzi_z_podanych_foldow(ocen_alfy, X, y, cv, alfy, wzorzec):
+    wzorzec.sprawdz_srednie(ocen_alfy(X, y, cv, alfy))
+
+
+def test_odchylenie_pochodzi_z_podanych_foldow(ocen_alfy, X, y, cv, alfy, wzorzec):
+    wzorzec.sprawdz_odchylenia(ocen_alfy(X, y, cv, alfy))
+
+
+def test_liscie_opisuja_drzewo_z_calego_X(ocen_alfy, X, y, cv, alfy, wzorzec):
+    wezly = [drzewo.tree_ for drzewo in wzorzec.modele]
+    tropy = {
+        "To liczba wszystkich węzłów, a nie liści.": [drzewo.node_count for drzewo in wezly],
+        "To głębokość, a nie liczba liści.": [drzewo.max_depth for drzewo in wezly],
+    }
+    kolumna = ocen_alfy(X, y, cv, alfy).kolumna("liczba_lisci")
+    kolumna.rowna_sie([drzewo.n_leaves for drzewo in wezly], "Tyle liści ma drzewo wytrenowane na całym X.", tropy)
+
+
+def test_wygrywa_wiersz_o_najwyzszej_sredniej(najlepsza_alfa):
+    tropy = {
+        "To najlepszy wynik, a nie alfa, która go daje.": 0.9,
+        "To numer albo etykieta wiersza. Odczytaj z niego ccp_alpha.": 1,
+        "To alfa z sąsiedniego wiersza. Etykiety (idxmax) służą do .loc, a pozycje (argmax) do .iloc.": 0.1,
+        "To alfa z innego wiersza. Etykiety (idxmax) służą do .loc, a pozycje (argmax) do .iloc.": 0.0001,
+        "To wiersz o najniższej średniej albo o największej alfie.": 0.2,
+    }
+    wynik = najlepsza_alfa(wyniki([0.2, 0.1, 0.00123456789, 0.0001], [0.6, 0.7, 0.9, 0.8], [1, 2, 30, 90]))
+    wynik.rowna_sie(0.00123456789, "Ta alfa ma najwyższą średnią, 0.9.", tropy, EXACTLY)
+
+
+@pytest.mark.parametrize("remisujace", [[0.01, 0.03, 0.02], [0.03, 0.01, 0.02], [0.02, 0.01, 0.03]])
+def test_przy_remisie_wygrywa_wieksza_alfa(najlepsza_alfa, remisujace):
+    wynik = najlepsza_alfa(wyniki([*remisujace, 0.1], [0.875, 0.875, 0.875, 0.75], [6, 6, 6, 2]))
+    tropy = {"To najmniejsza z remisujących alf.": 0.01, "Przy remisie decyduje alfa, a nie kolejność wierszy.": 0.02}
+    wynik.rowna_sie(0.03, "Trzy wiersze remisują, więc wygrywa największa z ich alf.", tropy, EXACTLY)
+
+
+def test_prawie_remis_nie_jest_remisem(najlepsza_alfa):
+    wynik = najlepsza_alfa(wyniki([0.01, 0.02], [0.875 + 2**-15, 0.875], [9, 6]))
+    tropy = {"Porównuj średnie bez zaokrąglania i bez tolerancji.": 0.02}
+    wynik.rowna_sie(0.01, "Ta alfa ma odrobinę wyższą średnią.", tropy, EXACTLY)
+
+
+def test_wybrana_alfa_maksymalizuje_wynik_walidacji(najlepsza_alfa, alfy, wzorzec):
+    wynik = najlepsza_alfa(wyniki(alfy, wzorzec.srednie, [drzewo.get_n_leaves() for drzewo in wzorzec.modele]))
+    najlepsze = np.array(alfy)[wzorzec.srednie >= wzorzec.srednie.max() - EXACTLY]
+    wynik.wymagaj(
+        any(matches(wynik.wartosc, alfa, EXACTLY) for alfa in najlepsze),
+        f"{najlepsze.max()}\nLiczy się wynik walidacji. Na wierszach uczących zawsze wygrałaby najmniejsza alfa.",
+    )
+
+
+def test_wykres_pokazuje_srednia_wzgledem_alfy(wykres_alfy, krzywa):
+    zasada = "Dla każdego wiersza punkt (ccp_alpha, srednia_cv)."
+    osie_z_punktami(wykres_alfy(krzywa), krzywa["ccp_alpha"], krzywa["srednia_cv"], zasada)
+
+
+def test_os_x_jest_logarytmiczna(wykres_alfy, krzywa):
+    wynik = wykres_alfy(krzywa)
+    skala = osie_z_punktami(wynik, krzywa["ccp_alpha"], krzywa["srednia_cv"]).get_xscale()
+    wynik.czesc("skala osi x", skala).rowna_sie("log", "Oś x ma skalę logarytmiczną (set_xscale).")
+
+
+def test_obie_osie_sa_podpisane(wykres_alfy, krzywa):
+    wynik = wykres_alfy(krzywa)
+    sprawdz_podpisy(wynik, osie_z_punktami(wynik, krzywa["ccp_alpha"], krzywa["srednia_cv"]))
+
+
+def test_oba_drzewa_maja_ustawienia_z_opisu(przewaga_przycinania, X, y, cv, alfy):
+    przyciete = DecisionTreeClassifier(ccp_alpha=alfy[0], random_state=42)
+    trenuje_tylko(przewaga_przycinania, (X, y, cv, alfy[0]), przyciete, OGRANICZONE)
+
+
+def test_przewaga_to_roznica_srednich_z_podanych_foldow(przewaga_przycinania, X, y, cv, alfy):
+    przyciete, ograniczone = Walidacja(DRZEWO, X, y, cv, [{"ccp_alpha": alfy[0]}]), Walidacja(OGRANICZONE, X, y, cv)
+    tropy = {"To sam wynik drzewa przyciętego.": przyciete.srednie[0]}
+    wynik = przewaga_przycinania(X, y, cv, alfy[0])
+    sprawdz_roznice(wynik, przyciete, ograniczone, "Średnia drzewa przyciętego minus średnia ograniczonego.", tropy)
+
+
+def test_przewaga_moze_byc_dodatnia(przewaga_przycinania, paski, cv):
+    przyciete, ograniczone = Walidacja(DRZEWO, *paski, cv, [{"ccp_alpha": 0.0001}]), Walidacja(OGRANICZONE, *paski, cv)
+    zasada = "Te dane wymagają głębokiego drzewa, więc mała alfa wygrywa."
+    sprawdz_roznice(przewaga_przycinania(*paski, cv, 0.0001), przyciete, ograniczone, zasada)
+
+
+def test_przewaga_moze_byc_ujemna(przewaga_przycinania, paski, cv):
+    y = paski[1]
+    wynik = przewaga_przycinania(y.to_frame("klasa"), y, cv, 0.6)
+    wynik.rowna_sie(-0.5, "Tak duża alfa zostawia sam korzeń (0.5), a drzewo ograniczone jest tu bezbłędne (1.0).")

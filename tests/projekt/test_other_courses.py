@@ -1,0 +1,91 @@
+"""An exercise on another subject, and a teacher's own files of release 1.0.0, work with today's engine."""
+
+import ast
+import json
+import pkgutil
+import shutil
+
+import pytest
+
+from kata.course import load_course
+from kata.score import Result
+from tests.projekt.helpers import (
+    COURSE,
+    ROOT,
+    SAMPLES,
+    STEPS,
+    Background,
+    copy_course,
+    copy_sample,
+    run_kata,
+    run_pytest,
+)
+
+LAYERS = ["explain", "checks", "plugin", "pages", "runner", "practice", "classroom", "cli", "__main__"]
+
+
+def test_the_engine_does_not_know_the_topic_and_its_imports_run_one_way():
+    for path in [ROOT / "conftest.py", *(ROOT / "kata").rglob("*.py")]:
+        part = path.relative_to(ROOT).with_suffix("").parts[1:2]
+        if part == ("drzewa",):
+            continue
+        source = path.read_text("utf-8")
+        assert "diabetes" not in source and "kata.drzewa" not in source, path
+        froms = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.ImportFrom)]
+        imported = {
+            f"{node.module}.{name.name}".split(".")[1]
+            for node in froms
+            for name in node.names
+            if node.module.startswith("kata")
+        }
+        above = LAYERS[LAYERS.index(part[0]) + 1 :] if part and part[0] in LAYERS else LAYERS
+        assert not imported & set(above), path
+
+
+@pytest.mark.slow
+def test_an_exercise_on_another_subject_goes_through_every_command(tmp_path):
+    root, repo = copy_sample("napisy", tmp_path / "kurs"), tmp_path / "prace" / "a"
+    assert run_pytest(tmp_path, "--rozwiazania", cwd=root).score["punkty"] == 5
+    assert run_kata("wydaj", repo, cwd=root).returncode == 0
+    assert (repo / "slowa.txt").exists() and not (repo / "kata" / "drzewa").exists()
+    assert "2 krótkie funkcje" in (repo / "README.md").read_text("utf-8")
+
+    stubs = run_pytest(tmp_path, cwd=repo)
+    assert (stubs.returncode, stubs.score["maks"]) == (1, 5) and "odpowiedzi" not in stubs.stdout.lower()
+    hint = run_kata("podpowiedz", "zadanie1", cwd=repo).stdout
+    assert "podpowiedź 1 z 1" in hint and "ujemny krok" in hint and "Więcej" not in hint
+    assert run_kata("podpowiedz", "zadanie1", "odwroc", "--poziom=2", cwd=repo).returncode == 2
+    with Background("sledz", cwd=repo) as watcher:
+        watcher.wait_for("Razem: 0 punktów z 5")
+        shutil.copy(root / "rozwiazania" / "zadanie1.py", repo / "zadania")
+        watcher.wait_for("Razem: 5 punktów z 5")
+    assert run_kata("pokaz", cwd=repo).returncode == 0
+    assert "owezrd" in (repo / "raport.html").read_text("utf-8")
+    assert run_kata("dane", cwd=repo).returncode == 2
+    assert run_kata("ocen", repo.parent, "--do", tmp_path / "wyniki", cwd=root).returncode == 0
+    assert "a;5;5;0;" in (tmp_path / "wyniki" / "oceny.csv").read_text("utf-8-sig")
+
+
+def test_every_name_that_release_1_imported_is_still_there():
+    from kata import pages  # noqa: F401  (a package is an attribute of its parent only once imported)
+
+    for name in (SAMPLES / "v1" / "names.txt").read_text().split():
+        assert pkgutil.resolve_name(name) is not None
+
+
+@pytest.mark.slow
+def test_a_teachers_files_of_release_1_still_work(tmp_path):
+    root = copy_course(tmp_path / "kurs")
+    shutil.copytree(SAMPLES / "v1" / "kurs", root, dirs_exist_ok=True)
+    shutil.move(root / "views" / "zadanie3.py", root / "kata" / "drzewa" / "views" / "zadanie3.py")
+    assert load_course(root).topic == COURSE.topic
+    done = run_pytest(tmp_path, "--rozwiazania", cwd=root)
+    assert (done.returncode, done.score["punkty"], done.score["maks"]) == (0, 18, 18), done.stdout
+    assert run_kata("pokaz", "--rozwiazania", cwd=root).returncode == 0
+    assert "Najlepsza alfa to" in (root / "raport.html").read_text("utf-8")
+
+
+def test_a_score_of_release_1_keeps_its_words():
+    rows = json.loads((SAMPLES / "v1" / "wyniki" / "prace" / "b.json").read_bytes())["kroki"]
+    for row in rows:
+        assert Result.from_json(STEPS[row["krok"]], row).to_json() == row | {"rodzaj": "", "przyczyna": ""}
