@@ -56,7 +56,8 @@ class Problem:
     cause: str = ""  # the student's actual mistake, named only on evidence
     advice: str = ""  # what is true of every such exception, and so is no cause
     printed: str = ""
-    test: str = ""
+    special: str = ""  # for a hidden test, what is special about its input
+    command: str = ""  # repeats the test
     seconds: float = 0  # the time limit that was passed
     busy: bool = False  # the step had the processor for that time, so the machine's load is not to blame
 

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from kata.course import Step
@@ -55,6 +55,10 @@ class Result:
             return f"{self.step.name}: do zrobienia ({self.place})"
         return describe(self.problem)
 
+    def without_hidden_tests(self) -> "Result":
+        """For a student who lacks those files, and so could not run the command that repeats one."""
+        return replace(self, problem=replace(self.problem, command="")) if self.problem.special else self
+
     def to_json(self) -> dict[str, Any]:
         row = {
             "zadanie": self.step.task,
@@ -104,14 +108,17 @@ def total_in_words(results: Sequence[Result]) -> str:
 
 
 def table_lines(results: Sequence[Result]) -> list[tuple[str, str]]:
-    """A line for each step, with its colour."""
-    width = max((len(result.step.name) for result in results), default=0)
-    lines = []
+    """A heading and a line for each step, each with its colour."""
+    if not results:
+        return []
+    width = max(len("krok"), *(len(result.step.name) for result in results))
+    lines = [(f"{'zadanie':{len(results[0].step.task)}}  {'krok':{width}}  {'stan':12}  punkty  miejsce", "bold")]
     for result in results:
         step, points, colour = result.step, str(result.points), "green" if result.passed else "red"
         if result.kind is Kind.TOOL:
             points, colour = "?", "yellow"
-        line = f"{step.task}  {step.name:{width}}  {result.state_name:12}  {points}/{step.points}  {result.place}"
+        earned = f"{points}/{step.points}"
+        line = f"{step.task}  {step.name:{width}}  {result.state_name:12}  {earned:6}  {result.place}"
         lines.append((line.rstrip(), colour))
     return lines
 

@@ -8,6 +8,7 @@ from kata.text import plain
 
 LABEL_WIDTH = 14  # of the column in which a message says `Otrzymano:` or `Oczekiwano:`
 
+_PASTED = ("Dane:", "Wywołanie:", "Powtórz:")
 _EVENTS = {
     Event.NONE: "",
     Event.IMPORT_FAILED: "Nie udało się wczytać pliku z tym zadaniem.",
@@ -23,8 +24,9 @@ _EVENTS = {
 
 def describe(problem: Problem) -> str:
     labelled = {
-        "Wywołanie": problem.call,
+        "Test ukryty": problem.special,
         "Dane": problem.inputs,
+        "Wywołanie": problem.call,
         "Miejsce": "\n".join(f"{place}\n    {place.code}" for place in problem.trace),
         "Otrzymano": problem.result,
         "Wyjątek": problem.exception,
@@ -32,7 +34,7 @@ def describe(problem: Problem) -> str:
         "Przyczyna": problem.cause,
         "Wyjaśnienie": "" if problem.cause else problem.advice,
         "Wydruk": problem.printed,
-        "Test": problem.test,
+        "Powtórz": problem.command,
     }
     parts = [headline(problem), problem.note, fields(labelled)]
     return plain("\n".join(part for part in parts if part))
@@ -52,6 +54,10 @@ def fields(labelled: Mapping[str, str]) -> str:
 
 
 def wrap(message: str, width: int) -> str:
-    """Long lines go on under their own text, clear of the labels."""
+    """Long lines go on under their own text, clear of the labels. What is meant to be pasted stays in one line."""
     wrapper = textwrap.TextWrapper(width, "", " " * LABEL_WIDTH, break_long_words=False, break_on_hyphens=False)
-    return "\n".join(wrapper.fill(line) if " " in line[LABEL_WIDTH:] else line for line in message.splitlines())
+    lines, label = [], ""
+    for line in message.splitlines():
+        label = line[:LABEL_WIDTH].strip() or label
+        lines.append(line if label in _PASTED else wrapper.fill(line))
+    return "\n".join(lines)

@@ -10,7 +10,7 @@ def sciezka_decyzji(drzewo: DecisionTreeClassifier, pacjent: pd.Series) -> list[
     wezly, wezel, warunki = drzewo.tree_, 0, []
     while wezly.children_left[wezel] != -1:
         cecha, prog = pacjent.index[wezly.feature[wezel]], float(wezly.threshold[wezel])
-        na_lewo = pacjent[cecha] <= prog
+        na_lewo = float(np.float32(pacjent[cecha])) <= prog  # drzewo też najpierw zamienia cechy na float32
         warunki.append((cecha, "<=" if na_lewo else ">", prog))
         wezel = wezly.children_left[wezel] if na_lewo else wezly.children_right[wezel]
     return warunki

@@ -47,7 +47,8 @@ def najlepsza_alfa(tabela: pd.DataFrame) -> float:
 def wykres_alfy(tabela: pd.DataFrame) -> Figure:
     """Zwróć figurę z wykresem `srednia_cv` (oś y) względem `ccp_alpha` (oś x), linią albo punktami.
 
-    Oś x ma skalę logarytmiczną i obie osie są podpisane. `tabela` jest taka jak w poprzednim kroku.
+    Oś x ma skalę logarytmiczną i obie osie są podpisane, a ich zakresy nie ukrywają punktów. `tabela` jest taka jak
+    w poprzednim kroku.
 
     Przykład: tabela o 12 wierszach daje wykres 12 punktów.
     """

@@ -37,8 +37,8 @@ def ocen_liczbe_drzew(
 def wykres_liczby_drzew(tabela: pd.DataFrame) -> Figure:
     """Zwróć figurę z wykresem `srednia_cv` (oś y) względem `n_estimators` (oś x), linią albo punktami.
 
-    Zaznacz rozrzut ± `odchylenie_cv` słupkami błędu albo pasem i podpisz obie osie. `tabela` ma kolumny
-    z poprzedniego kroku, a wiersze w dowolnej kolejności i z dowolnym indeksem.
+    Zaznacz rozrzut ± `odchylenie_cv` słupkami błędu albo pasem i podpisz obie osie; ich zakresy nie mogą ukrywać
+    punktów. `tabela` ma kolumny z poprzedniego kroku, a wiersze w dowolnej kolejności i z dowolnym indeksem.
 
     Przykład: wiersz ze średnią 0.90 i odchyleniem 0.01 daje punkt na wysokości 0.90 i słupek od 0.89 do 0.91.
     """

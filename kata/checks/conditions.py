@@ -1,12 +1,14 @@
 """The conditions under which a student's code runs: no window, no workers, bounded output and no way out."""
 
+import builtins
 import io
 import os
 import sys
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, chdir, contextmanager, redirect_stderr, redirect_stdout, suppress
 from pathlib import Path
+from types import ModuleType
 from typing import Any, NoReturn
 
 import joblib
@@ -15,7 +17,7 @@ import pytest
 from kata.explain.exceptions import ProcessEnded
 
 _KEPT_BYTES, _KEPT_LINES = 1000, 10
-_exit = os._exit
+_exit, _input = os._exit, builtins.input
 
 
 class Printed(io.RawIOBase):
@@ -47,8 +49,7 @@ class Conditions:
     def applied(self) -> Iterator[None]:
         with ExitStack() as stack:
             self._patch(stack.enter_context(pytest.MonkeyPatch.context()))
-            if self._capture:
-                stack.enter_context(self._captured())
+            stack.enter_context(self._captured() if self._capture else _lenient_console())
             stack.enter_context(chdir(self._root))
             stack.enter_context(warnings.catch_warnings(action="ignore"))
             stack.enter_context(joblib.parallel_config("sequential"))  # starting workers takes longer than a test
@@ -58,15 +59,32 @@ class Conditions:
             finally:  # at once, since a low limit would stop our own code; a raised one lasts until the step ends
                 sys.setrecursionlimit(max(depth, sys.getrecursionlimit()))
 
+    @contextmanager
+    def hushed(self) -> Iterator[None]:
+        """An experiment prints nothing, even under `pytest -s`."""
+        capture, self._capture = self._capture, True
+        try:
+            yield
+        finally:
+            self._capture = capture
+
     def _patch(self, patch: pytest.MonkeyPatch) -> None:
         patch.setitem(sys.modules, "rozwiazania", None)
         patch.setattr(sys, "path", [*sys.path, str(self._folder)])  # for `from zadanie1 import gini`
         patch.setattr(sys, "dont_write_bytecode", True)  # a cache keyed by the second could hide a quick edit
         for module in (os, sys.modules[os.name]):
             patch.setattr(module, "_exit", self._refuse_to_exit)
+        patch.setattr(builtins, "input", self._refuse_to_ask)
         if "matplotlib.pyplot" in sys.modules:  # no window may open and wait
+            patch.setattr("matplotlib.figure.Figure.savefig", _save_only_to_memory(sys.modules["matplotlib.figure"]))
+            patch.setattr("matplotlib.backend_bases.FigureCanvasBase.draw_idle", lambda *_, **__: None)
             patch.setattr("matplotlib.use", lambda *_, **__: None)
             patch.setattr("matplotlib.pyplot.show", lambda *_, **__: None)
+
+    def _refuse_to_ask(self, prompt: object = "") -> str:
+        if self._folder not in Path(sys._getframe(1).f_code.co_filename).parents:  # a debugger's own prompt
+            return _input(prompt)
+        raise EOFError
 
     def _refuse_to_exit(self, status: int = 0) -> NoReturn:
         if os.getpid() != self._pid:  # this is how a process forked by `multiprocessing` ends
@@ -82,6 +100,26 @@ class Conditions:
         finally:
             with suppress(ValueError):  # the student has closed or detached it
                 stream.flush()
+
+
+@contextmanager
+def _lenient_console() -> Iterator[None]:
+    """Under `pytest -s`, a character that the console lacks is no mistake of the student's."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    yield
+
+
+def _save_only_to_memory(figures: ModuleType) -> Callable[..., None]:
+    """A picture of the tests' data is of no use, and neither its folder nor its size may decide a verdict."""
+    save = figures.Figure.savefig
+
+    def savefig(figure: Any, fname: Any, **options: Any) -> None:
+        if not isinstance(fname, str | os.PathLike):
+            save(figure, fname, **options)
+
+    return savefig
 
 
 def exit_now(status: int) -> NoReturn:

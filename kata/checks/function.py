@@ -2,7 +2,11 @@
 
 import copy
 import inspect
+import sys
 import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from types import FrameType
 from typing import Any
 
 import joblib
@@ -18,8 +22,9 @@ from kata.explain import Call
 class Funkcja:
     """It gets copies of the arguments, and must leave them as they were."""
 
-    def __init__(self, work: Work, step: Step) -> None:
-        self._work, self._step = work, step
+    def __init__(self, work: Work, step: Step, stand_in: Callable[..., Any] | None = None) -> None:
+        """A diagnosis gives `stand_in`, to see what the tests make of a changed function."""
+        self._work, self._step, self._stand_in = work, step, stand_in
         self._results: dict[tuple, Wynik] = {}
 
     def __call__(self, *arguments: Any) -> Wynik:
@@ -40,11 +45,11 @@ class Funkcja:
         call = Call(self._step.name, dict(zip(inspect.signature(function).parameters, arguments, strict=False)))
         copies = [_copy(argument) for argument in arguments]
         before = [_fingerprint(argument) for argument in copies]
-        with self._work.running(call):
+        with self._work.running(call), self._keeping_frame(call, function):
             start = time.perf_counter()
-            value = function(*copies)
+            value = (self._stand_in or function)(*copies)
             seconds = time.perf_counter() - start
-        result = Wynik(value, seconds, call, self._work.place(self._step, function))
+        result = Wynik(value, seconds, call, self._work.place(self._step, function), (value,))
         for name, argument, fingerprint in zip(call.arguments, copies, before, strict=True):
             if _fingerprint(argument) != fingerprint:
                 result.czesc(f"{name} po wywołaniu", argument).odrzuc(
@@ -53,6 +58,25 @@ class Funkcja:
                     "inplace=True, przypisanie do kolumny, sort() i fit().",
                 )
         return result
+
+    @contextmanager
+    def _keeping_frame(self, call: Call, function: Callable[..., Any]) -> Iterator[None]:
+        """With `--pdb`, the function's frame outlives its return, so that the debugger can show its variables."""
+        if not self._work.keeps_frames or sys.getprofile():
+            yield
+            return
+        code = getattr(inspect.unwrap(function), "__code__", None)
+
+        def notice(frame: FrameType, *_: object) -> None:
+            if frame.f_code is code:
+                call.frame = frame
+                sys.setprofile(None)
+
+        sys.setprofile(notice)
+        try:
+            yield
+        finally:
+            sys.setprofile(None)
 
 
 def _copy(argument: Any) -> Any:

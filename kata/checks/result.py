@@ -1,6 +1,8 @@
 """What a call returned, and the checks on it. Each takes any value, however odd, and either passes or fails it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from typing import Any, NoReturn
 
@@ -9,9 +11,11 @@ import pandas as pd
 
 from kata.checks.comparing import ROUNDING, Clues, is_number, matches, setting
 from kata.explain import Call, Failure, show
+from kata.explain.failure import Comparison
+from kata.explain.words import kind_of, listed, name_of_type, nearest
 from kata.problem import Kind, Place, Problem
 
-_TYPE_NAMES = {tuple: "krotka", list: "lista", dict: "słownik", str: "napis", np.ndarray: "tablica NumPy"}
+_noted: ContextVar[list[Comparison] | None] = ContextVar("noted", default=None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,53 +26,62 @@ class Wynik:
     sekundy: float
     _call: Call
     _place: Place
+    _returned: tuple  # the whole result, as the one element
     _name: str = ""
 
     def czesc(self, nazwa: str, wartosc: Any) -> "Wynik":
         return replace(self, wartosc=wartosc, _name=nazwa)
 
-    def odrzuc(self, oczekiwano: str, trop: str = "", digits: int = 6) -> NoReturn:
-        got = show(self.wartosc, digits)
-        if self._name:
-            got = self._name + (":\n" if "\n" in got else ": ") + got
-        elif self.wartosc is None and not trop:
-            trop = "Funkcja nic nie zwróciła. Czy nie brakuje instrukcji return?"
-        problem = Problem(Kind.RESULT, self._place, result=got, expected=oczekiwano, cause=trop)
-        raise Failure(self._call.added_to(problem))
+    def odrzuc(self, oczekiwano: str, trop: str = "", digits: int = 6, rada: str = "") -> NoReturn:
+        """`trop` is the mistake that this failure proves. `rada` is advice, for when no mistake is recognised."""
+        raise self._failure(oczekiwano, trop, digits, rada)
 
-    def wymagaj(self, warunek: Any, oczekiwano: str, trop: str = "") -> None:
+    def wymagaj(self, warunek: Any, oczekiwano: str, trop: str = "", rada: str = "") -> None:
         if not warunek:
-            self.odrzuc(oczekiwano, trop)
+            self.odrzuc(oczekiwano, trop, rada=rada)
 
     def jako(self, typ: type, dlugosc: int | None = None) -> "Wynik":
-        name = _TYPE_NAMES.get(typ, typ.__name__)
-        self.wymagaj(isinstance(self.wartosc, typ), f"Typ: {name}, a nie {type(self.wartosc).__name__}.")
+        wanted, given = name_of_type(typ), kind_of(self.wartosc)
+        cause = f"{self._subject} to {given}, a według opisu ma to być {wanted}."
+        self.wymagaj(isinstance(self.wartosc, typ), f"Typ: {wanted}, a nie {type(self.wartosc).__name__}.", cause)
         if dlugosc is not None:
             shape = self.wartosc.shape if typ is np.ndarray else (len(self.wartosc),)
-            self.czesc(f"{self._name} {name} o rozmiarze".strip(), shape[0] if len(shape) == 1 else shape).wymagaj(
+            self.czesc(f"{self._name} {wanted} o rozmiarze".strip(), shape[0] if len(shape) == 1 else shape).wymagaj(
                 shape == (dlugosc,), f"Liczba {'wierszy' if typ is pd.DataFrame else 'elementów'}: {dlugosc}."
             )
         return self
 
+    def ma_nazwy(self, *nazwy: str) -> "Wynik":
+        """A table's columns or a dictionary's keys. All that are missing are named at once."""
+        is_table = isinstance(self.wartosc, pd.DataFrame)
+        given = list(self.wartosc.columns if is_table else self.jako(dict).wartosc)
+        missing = [name for name in nazwy if name not in map(str, given)]
+        if missing:
+            spare = [name for name in given if str(name) not in nazwy]
+            in_index = [name for name in missing if is_table and name in self.wartosc.index.names]
+            cause = _about_missing(missing, spare, in_index, "kolumn" if is_table else "kluczy")
+            self.czesc("kolumny" if is_table else "klucze", given).odrzuc(f"Nazwy: {listed(nazwy)}.", cause)
+        return self
+
     def elementy(self, *nazwy: str) -> list["Wynik"]:
         """The parts of a tuple."""
-        self.jako(tuple).wymagaj(len(self.wartosc) == len(nazwy), f"Krotka ({', '.join(nazwy)}).")
+        cause = f"Liczba elementów krotki to {len(self.jako(tuple).wartosc)}, a ma ich być {len(nazwy)}."
+        self.wymagaj(len(self.wartosc) == len(nazwy), f"Krotka ({', '.join(nazwy)}).", cause)
         return [self.czesc(name, part) for name, part in zip(nazwy, self.wartosc, strict=True)]
 
     def klucz(self, nazwa: str) -> "Wynik":
-        self.jako(dict).wymagaj(nazwa in self.wartosc, f"Słownik z kluczem {nazwa!r}.")
+        self.jako(dict).ma_nazwy(nazwa).wymagaj(nazwa in self.wartosc, f"Słownik z kluczem {nazwa!r}.")
         return self.czesc(nazwa, self.wartosc[nazwa])
 
     def liczba(self) -> float:
-        self.wymagaj(is_number(self.wartosc), f"Jedna liczba, a nie {type(self.wartosc).__name__}.")
+        if not is_number(self.wartosc):
+            self.odrzuc(f"Jedna liczba, a nie {type(self.wartosc).__name__}.", self._why_not_a_number())
         return float(self.wartosc)
 
     def kolumna(self, nazwa: str) -> "Wynik":
         """A table's column, as a list."""
-        columns = list(self.jako(pd.DataFrame).wartosc.columns)
-        clue = "Te wartości trafiły do indeksu; zajrzyj do reset_index." if nazwa in self.wartosc.index.names else ""
-        names = list(map(str, columns))
-        self.czesc("kolumny", columns).wymagaj(names.count(nazwa) == 1, f"Dokładnie jedna kolumna {nazwa!r}.", clue)
+        names = list(map(str, self.jako(pd.DataFrame).ma_nazwy(nazwa).wartosc.columns))
+        self.czesc("kolumny", names).wymagaj(names.count(nazwa) == 1, f"Dokładnie jedna kolumna {nazwa!r}.")
         return self.czesc(f"kolumna {nazwa}", self.wartosc.iloc[:, names.index(nazwa)].tolist())
 
     def ustawienia(self, nazwa: str) -> "Wynik":
@@ -85,41 +98,57 @@ class Wynik:
         return replace(values, wartosc=dict(zip(labels, values.wartosc, strict=True)))
 
     def rowna_sie(self, oczekiwana: Any, zasada: str, tropy: Clues | None = None, tolerancja: float = ROUNDING) -> None:
-        """Compares numbers, texts, and lists or dictionaries of them. A mismatch is held against the known mistakes."""
-        if is_number(oczekiwana) and not is_number(self.wartosc):
-            one_of_many = isinstance(self.wartosc, pd.Series | np.ndarray | list)
-            clue = "Wyjmij samą liczbę, na przykład przez .item() albo .mean()." if one_of_many else ""
-            self.odrzuc(f"Jedna liczba, a nie {type(self.wartosc).__name__}.", clue)
-        if matches(self.wartosc, oczekiwana, tolerancja):
-            return
-        digits = 12 if tolerancja < ROUNDING else 6
-        clues = [*(tropy or {}).items(), *_common_clues(oczekiwana, tolerancja)]
-        fitting = (clue for clue, value in clues if _fits(self.wartosc, value, tolerancja))
-        self.odrzuc(f"{show(oczekiwana, digits)}\n{zasada}", next(fitting, ""), digits)
+        """Compares numbers, texts, and lists or dictionaries of them. `tropy` are the values of known mistakes."""
+        if is_number(oczekiwana):
+            self.liczba()
+        comparison = Comparison(self._name, self.wartosc, oczekiwana, tolerancja, tropy or {}, matches)
+        if (noted := _noted.get()) is not None:
+            noted.append(comparison)
+        elif not comparison.fits(oczekiwana):
+            digits = 12 if tolerancja < ROUNDING else 6
+            failure = self._failure(f"{show(oczekiwana, digits)}\n{zasada}", "", digits)
+            failure.comparison = comparison
+            raise failure
+
+    @property
+    def _subject(self) -> str:
+        return f"Część wyniku ({self._name})" if self._name else "Wynik"
+
+    def _why_not_a_number(self) -> str:
+        fact = f"{self._subject} to {kind_of(self.wartosc)}, a ma to być jedna liczba."
+        if isinstance(self.wartosc, pd.Series | np.ndarray | list) and np.asarray(self.wartosc, object).size == 1:
+            return f"{fact} Wyjmij samą liczbę, na przykład przez .item()."
+        return fact
+
+    def _failure(self, expected: str, cause: str, digits: int, advice: str = "") -> Failure:
+        got = show(self.wartosc, digits)
+        if self._name:
+            got = self._name + (":\n" if "\n" in got else ": ") + got
+        failure = Failure(Problem(Kind.RESULT, self._place, result=got, expected=expected, cause=cause, advice=advice))
+        failure.call, failure.returned = self._call, self._returned
+        return failure
 
 
-def _fits(got: Any, mistaken: Any, tolerance: float) -> bool:
+@contextmanager
+def noting_comparisons() -> Iterator[list[Comparison]]:
+    """For a diagnosis: `rowna_sie` then notes each comparison and goes on, whether it holds or not."""
+    noted: list[Comparison] = []
+    token = _noted.set(noted)
     try:
-        return matches(got, mistaken() if callable(mistaken) else mistaken, tolerance)
-    except Exception:  # a clue that cannot be computed must not change the verdict
-        return False
+        yield noted
+    finally:
+        _noted.reset(token)
 
 
-def _common_clues(expected: Any, tolerance: float) -> Iterator[tuple[str, Any]]:
-    def each(change: Callable[[float], float], value: Any = expected) -> Any:
-        if isinstance(value, dict):
-            return {key: each(change, item) for key, item in value.items()}
-        if isinstance(value, list | tuple | np.ndarray):
-            return [each(change, item) for item in value]
-        return change(float(value)) if is_number(value) else value
-
-    yield "Wynik ma przeciwny znak. Sprawdź kolejność odejmowania i usuń abs(), jeśli go używasz.", each(lambda x: -x)
-    yield "Ujemne wartości straciły znak. Usuń abs().", each(abs)
-    yield "Ujemny wynik został zastąpiony zerem, a ma pozostać ujemny.", each(lambda x: max(x, 0))
-    yield "To wynik w procentach, a potrzebny jest ułamek.", each(lambda x: 100 * x)
-    allowed = "Tej wartości nie wolno zaokrąglać." if tolerance < ROUNDING else "Wolno zaokrąglać tylko do 4 miejsc."
-    for places in range(1, 12):
-        yield f"Wynik jest zaokrąglony. {allowed}", each(lambda x: round(x, places))  # noqa: B023
-    if isinstance(expected, list | np.ndarray) and all(map(is_number, expected)):
-        for ordered in (sorted(expected), sorted(expected, reverse=True)):
-            yield "Wartości zostały posortowane, a mają zachować podaną kolejność.", ordered
+def _about_missing(missing: list[str], spare: list[Any], in_index: list[str], what: str) -> str:
+    if in_index:
+        return f"Wartości {listed(in_index)} trafiły do indeksu, a mają być kolumną. Zajrzyj do reset_index."
+    if spare and all(map(is_number, spare)):
+        return f"W wyniku brakuje {what} {listed(missing)}. Zamiast nazw są numery."
+    parts = []
+    for name in missing:
+        close = nearest(name, spare, 0.5) or (spare[0] if len(spare) == len(missing) == 1 else None)
+        parts.append(f"{name!r} (jest {close!r})" if close else repr(name))
+        spare = [other for other in spare if other is not close]
+    rest = f" Są za to: {listed(spare)}." if spare else ""
+    return f"W wyniku brakuje {what}: {', '.join(parts)}.{rest}"

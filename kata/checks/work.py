@@ -25,18 +25,18 @@ _PACKAGE = "zadania"
 class Work:
     """One folder of modules. Whatever its name, it is imported as the package `zadania`."""
 
-    def __init__(self, course: Course, folder: Path, capture: bool = True) -> None:
-        self.course, self.folder = course, folder
+    def __init__(self, course: Course, folder: Path, capture: bool = True, keeps_frames: bool = False) -> None:
+        self.course, self.folder, self.keeps_frames = course, folder, keeps_frames
         self.conditions = Conditions(course.root, folder, capture)
         self._failed_imports: dict[str, Failure] = {}  # so that a hanging import hangs once
         self._functions: dict[Step, Callable[..., Any]] = {}
         self._leftovers: Leftovers | None = None
-        self._forget_modules()
+        self.forget_modules()
 
     def close(self) -> None:
         """Leaves the process as it was, so that it can load another folder."""
         self.end_step()
-        self._forget_modules()
+        self.forget_modules()
         del sys.modules[_PACKAGE]
 
     def path(self, task: str) -> Path:
@@ -55,7 +55,7 @@ class Work:
     def end_step(self) -> None:
         """A module's top level may have made the settings that are undone here, so it will have to run again."""
         if self._leftovers and self._leftovers.undo():
-            self._forget_modules()
+            self.forget_modules()
         self._leftovers = None
 
     def function(self, step: Step) -> Callable[..., Any]:
@@ -83,13 +83,13 @@ class Work:
         except KeyboardInterrupt:
             raise
         except BaseException as error:
-            raise Failure(self._problem(error, call)) from error
+            failure = Failure(self._problem(error, call))
+            failure.call = call
+            raise failure from error
 
     def _problem(self, error: BaseException, call: Call | None) -> Problem:
         problem = problem_of(error, self.folder)
-        if call:
-            return call.added_to(problem)
-        if problem.kind is Kind.EXCEPTION:
+        if not call and problem.kind is Kind.EXCEPTION:
             return replace(problem, kind=Kind.MODULE, event=Event.IMPORT_FAILED)
         return problem
 
@@ -124,7 +124,7 @@ class Work:
     def _unusable(self, step: Step, place: Place, cause: str) -> Failure:
         return Failure(Problem(Kind.MODULE, place, expected=f"def {step.name}({step.parameters}):", cause=cause))
 
-    def _forget_modules(self) -> None:
+    def forget_modules(self) -> None:
         siblings = {path.stem for path in self.folder.glob("*")}
         for name, module in list(sys.modules.items()):
             top = name.partition(".")[0]

@@ -40,7 +40,7 @@ def main(bundle: Path, checkout: Path) -> None:
 def _grade(bundle: Path, checkout: Path) -> None:
     course, seed = load_course(bundle), draw_seed()
     files, remarks = Submission("", list(folder_entries(checkout / "zadania", ("zadania",)))).read(course)
-    results = Grader(course, seed).run(files)
+    results = [result.without_hidden_tests() for result in Grader(course, seed).run(files)]
     notes = [f"Testy jawne i ukryte. Ziarno: {seed}", *remarks]
     actions.print_log(results, notes)
     actions.check_judged(results)

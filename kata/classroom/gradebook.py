@@ -67,7 +67,12 @@ def read_roster(path: Path, course: Course) -> list[Row]:
 
 
 def write_feedback(path: Path, course: Course, grade: Grade, seed: int) -> None:
-    values = {"subject": grade.name, "results": grade.results, "answers": grade.answers, "views": {}}
+    values = {
+        "subject": grade.name,
+        "results": [each.without_hidden_tests() for each in grade.results or []],
+        "answers": grade.answers,
+        "views": {},
+    }
     notes = [*grade.remarks, "Odpowiedzi słowne nie mają punktów automatycznych.", f"Ziarno testów ukrytych: {seed}."]
     path.write_text(pages.render("report.html", course=course, notes=notes, **values), "utf-8")
 

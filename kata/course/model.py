@@ -78,6 +78,7 @@ class Course:
     tasks: tuple[Task, ...]
     questions: tuple[Question, ...]
     topic: Topic = Topic()
+    diagnosis_seconds: float = 0.5
     retired_questions: tuple[Question, ...] = ()  # those of tasks that the teacher has removed
     warnings: tuple[str, ...] = ()
 

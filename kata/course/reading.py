@@ -14,7 +14,7 @@ IMPLIED_TOPIC = ENGINE / "drzewa" / "temat.toml"
 
 _COURSE_KEYS = ("tytul", "temat", "limity", "zadania", "pytania")
 _TOPIC_KEYS = ("pakiet", "pliki", "tabela")
-_LIMIT_KEYS = ("krok", "praca", "pokaz")
+_LIMIT_KEYS = ("krok", "praca", "pokaz", "diagnoza")
 _TASK_KEYS = ("tytul", "dodatkowe", "kroki")
 _STEP_KEYS = ("parametry", "punkty", "podpowiedzi")
 _QUESTION_KEYS = ("naglowek", "tresc", "zadanie")
@@ -50,6 +50,7 @@ def _course(root: Path, values: dict) -> Course:
         step_seconds=_seconds(limits, "krok", 20),
         submission_seconds=_seconds(limits, "praca", 600),
         view_seconds=_seconds(limits, "pokaz", 300),
+        diagnosis_seconds=limits.number("diagnoza", Course.diagnosis_seconds),
         tasks=tuple(_task(name, task) for name, task in entries.named_tables("zadania", _TASK_KEYS)),
         questions=(),
         topic=_topic(root, entries.table("temat", _TOPIC_KEYS)),

@@ -2,6 +2,8 @@
 
 import functools
 import sys
+import threading
+import time
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -10,15 +12,16 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.base import BaseEstimator, clone
+from sklearn.ensemble import RandomForestClassifier
 from sklearn.model_selection import GridSearchCV, StratifiedKFold
 
 from kata.checks import Clues, Funkcja, Wynik, matches
-from kata.drzewa.dane import foldy
 from kata.explain import Failure, show
 from kata.problem import Kind, Problem
 
 # Settings that are the student's choice, since they change no score on a table of the course's size.
 _HARMLESS = {"n_jobs", "verbose", "warm_start", "oob_score"}
+_DELAY = 0.025
 
 
 class NierowneFoldy(StratifiedKFold):
@@ -59,9 +62,6 @@ class Walidacja:
     @property
     def tropy(self) -> dict[str, Callable[[], np.ndarray]]:
         _, X, y, _ = self._problem
-        folds = self._cv.get_n_splits()
-        rebuilt = StratifiedKFold(folds, shuffle=True, random_state=42)
-        own = "To wynik na własnych foldach ({}). Przekaż dalej otrzymany argument cv."
         return {
             "To dokładność na wierszach, na których model się uczył, a nie z walidacji krzyżowej.": lambda: np.array(
                 [model.score(X, y) for model in self.modele]
@@ -69,12 +69,12 @@ class Walidacja:
             "To dokładność z połączonych foldów. Uśrednij wyniki poszczególnych foldów.": lambda: np.average(
                 self.wyniki, axis=1, weights=[len(rows) for _, rows in self._cv.split(X, y)]
             ),
-            own.format("cv=5 albo brak cv"): lambda: self._scores(5).mean(axis=1),
-            own.format("foldy kursu"): lambda: self._scores(foldy()).mean(axis=1),
-            own.format("cv jako liczba"): lambda: self._scores(folds).mean(axis=1),
-            own.format("nowy StratifiedKFold"): lambda: self._scores(rebuilt).mean(axis=1),
             "To wynik najlepszego foldu, a nie średnia.": lambda: self.wyniki.max(axis=1),
             "To wynik ostatniego foldu, a nie średnia.": lambda: self.wyniki[:, -1],
+            "To wynik pierwszego foldu, a nie średnia.": lambda: self.wyniki[:, 0],
+            "To wynik najsłabszego foldu, a nie średnia.": lambda: self.wyniki.min(axis=1),
+            "To suma wyników foldów, a nie średnia.": lambda: self.wyniki.sum(axis=1),
+            "Sumę wyników dzielisz przez 5, a foldów może być inna liczba.": lambda: self.wyniki.sum(axis=1) / 5,
             "To mediana, a nie średnia.": lambda: np.median(self.wyniki, axis=1),
         }
 
@@ -82,7 +82,16 @@ class Walidacja:
         rule = f"Średnia dokładność modelu {type(self._problem[0]).__name__} na foldach z argumentu cv."
         column = tabela.kolumna("srednia_cv")
         clues = {
-            "Każdy wiersz ma ten sam wynik. Czy ustawienie trafia do modelu?": column.wartosc[:1] * len(self.srednie),
+            "Każdy wiersz ma ten sam wynik: ustawienie nie trafia do modelu albo wiersze się nadpisują.": column.wartosc[
+                :1
+            ]
+            * len(self.srednie),
+            "W kolumnie srednia_cv są odchylenia.": self.wyniki.std(axis=1),
+            "W kolumnie srednia_cv są wyniki wszystkich foldów, a nie ich średnia.": self.wyniki,
+            "Wyniki foldów zbierają się z wiersza na wiersz. Zaczynaj listę od nowa dla każdego.": np.cumsum(
+                self.srednie
+            )
+            / np.arange(1, len(self.srednie) + 1),
             "To napisy, a nie liczby. Zaokrąglaj funkcją round.": [f"{mean:.4f}" for mean in self.srednie],
         }
         column.rowna_sie(list(self.srednie), rule, {**self.tropy, **clues})
@@ -90,7 +99,18 @@ class Walidacja:
     def sprawdz_odchylenia(self, tabela: Wynik) -> None:
         column, deviations = tabela.kolumna("odchylenie_cv"), self.wyniki.std(axis=1)
         if not matches(column.wartosc, self.wyniki.std(axis=1, ddof=1)):
-            clues = {"To wariancja, czyli kwadrat odchylenia.": deviations**2, "To dwa odchylenia.": 2 * deviations}
+            folds = self.wyniki.shape[1]
+            clues = {
+                "To wariancja, czyli kwadrat odchylenia.": deviations**2,
+                "To wariancja, a nie odchylenie.": self.wyniki.var(axis=1, ddof=1),
+                "To dwa odchylenia.": 2 * deviations,
+                "To błąd standardowy: odchylenie podzielone przez pierwiastek z liczby foldów.": deviations
+                / folds**0.5,
+                "To błąd standardowy średniej, a nie odchylenie.": self.wyniki.std(axis=1, ddof=1) / folds**0.5,
+                "To rozstęp wyników, a nie odchylenie standardowe.": np.ptp(self.wyniki, axis=1),
+                "W kolumnie odchylenie_cv są średnie.": self.srednie,
+                "Odchylenie jest zerem: liczysz je z jednej liczby, a nie z wyników foldów.": 0 * deviations,
+            }
             column.rowna_sie(list(deviations), "Odchylenie standardowe dokładności na foldach (ddof=0 lub 1).", clues)
 
 
@@ -106,7 +126,10 @@ def sprawdz_roznice(
         )
         return first - second
 
-    mistakes = {mistake: functools.partial(difference, mistake) for mistake in odjemnik.tropy}
+    def mistaken(mistake: str) -> float | None:
+        return difference(mistake) or None  # too many mistakes give a difference of zero
+
+    mistakes = {mistake: functools.partial(mistaken, mistake) for mistake in odjemnik.tropy}
     wynik.rowna_sie(difference(None), zasada, {**(tropy or {}), **mistakes})
 
 
@@ -121,20 +144,56 @@ def sprawdz_ustawienia(wynik: Wynik, ustawienia: dict, *wzorce: BaseEstimator, d
         ]
         for model in wzorce
     ]
-    for name, wanted in min(differences, key=len):
-        clue = ""
-        if name == "random_state":
-            clue = "Każdy model w tym ćwiczeniu ma random_state=42, żeby wyniki się powtarzały."
-        elif wanted == type(wzorce[0])().get_params()[name]:
-            clue = f"Opis nie każe tu ustawiać {name}, więc zostaw wartość domyślną."
-        wynik.czesc(f"{name} w {type(wzorce[0]).__name__}", ustawienia.get(name)).odrzuc(
-            f"{name}={show(wanted, 12)}", clue, 12
-        )
+    nearest = min(differences, key=len)
+    for name, wanted in nearest:
+        kind = type(wzorce[0])
+        cause = " ".join(_about_setting(kind, each, ustawienia.get(each), value) for each, value in nearest)
+        if len(wzorce) > 1 and name != "random_state":
+            own = {each: value for each, value in ustawienia.items() if _differs(value, kind().get_params()[each])}
+            cause = f"Jeden z modeli ma ustawienia {show(own, 12)}, a opis nie przewiduje takiego zestawu."
+        wynik.czesc(f"{name} w {kind.__name__}", ustawienia.get(name)).odrzuc(f"{name}={show(wanted, 12)}", cause, 12)
+
+
+def _about_setting(kind: type, name: str, given: Any, wanted: Any) -> str:
+    fact = f"Model ma {name}={show(given, 12)}"
+    if name == "random_state":
+        return f"{fact}, a każdy model w tym ćwiczeniu ma random_state=42, żeby wyniki się powtarzały."
+    if wanted == kind().get_params()[name]:
+        return f"{fact}. Opis nie każe tu ustawiać {name}, więc zostaw wartość domyślną."
+    return f"{fact}, a według opisu i argumentów ma mieć {show(wanted, 12)}."
 
 
 def _differs(given: Any, wanted: Any) -> bool:
     equal = given == wanted
     return not (isinstance(equal, bool | np.bool_) and equal)
+
+
+@contextmanager
+def spowolniony_las(n_estimators: int) -> Iterator[dict[str, list[float]]]:
+    """Slows the fitting and the scoring of forests of that size, and gives the seconds that each such call took."""
+    seconds: dict[str, list[float]] = {"fit": [], "predict_proba": []}
+    one_at_a_time = threading.Lock()
+
+    def slowed(name: str) -> Callable[..., Any]:
+        method = getattr(RandomForestClassifier, name)
+
+        @functools.wraps(method)
+        def timed(forest: Any, *arguments: Any, **named: Any) -> Any:
+            if forest.n_estimators != n_estimators:
+                return method(forest, *arguments, **named)
+            with one_at_a_time:
+                start = time.perf_counter()
+                time.sleep(_DELAY)
+                result = method(forest, *arguments, **named)
+                seconds[name].append(time.perf_counter() - start)
+            return result
+
+        return timed
+
+    with pytest.MonkeyPatch.context() as patch:
+        for name in seconds:
+            patch.setattr(RandomForestClassifier, name, slowed(name))
+        yield seconds
 
 
 @contextmanager
@@ -167,7 +226,11 @@ def trenuje_tylko(
     for name, wanted in wartosci.items():
         used = list({repr(settings[name]): settings[name] for settings in fitted}.values())
         if used and any(all(_differs(one, value) for one in used) for value in wanted):  # other processes fit unseen
-            clue = "Przekaż modelowi wartość z argumentu: bez zaokrąglania i bez zastępowania jej inną."
+            lost = [value for value in wanted if all(_differs(one, value) for one in used)]
+            clue = (
+                f"Żaden model nie dostaje {name}={show(lost[0], 12)}; dostają {show(used, 12)}. "
+                "Przekaż modelowi każdą wartość z argumentu, bez pomijania, zaokrąglania i zastępowania jej inną."
+            )
             result.czesc(f"{name} trenowanych modeli", used).odrzuc(show(list(wanted), 12), clue, 12)
 
 

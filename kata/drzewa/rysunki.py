@@ -8,6 +8,9 @@ import numpy as np
 from sklearn.tree import DecisionTreeClassifier
 
 from kata.checks import ROUNDING, Wynik
+from kata.explain.words import kind_of
+
+_COURSES_SCORES = (0.85, 0.95)
 
 
 def figura(wynik: Wynik) -> Any:
@@ -15,10 +18,13 @@ def figura(wynik: Wynik) -> Any:
     from matplotlib.figure import Figure
 
     drawing = wynik.wartosc.figure if isinstance(wynik.wartosc, Axes) else wynik.wartosc
-    clue = "To lista narysowanych elementów. Zwróć figurę, na której leżą." if isinstance(drawing, list) else ""
+    clue = (
+        "To lista narysowanych elementów. Zwróć figurę, na której leżą."
+        if isinstance(drawing, list)
+        else f"Wynik to {kind_of(drawing)}, a według opisu ma to być figura."
+    )
     wynik.wymagaj(isinstance(drawing, Figure), "Figura (Figure), na przykład ta z plt.subplots().", clue)
-    clue = "Po plt.close() funkcje plt.gcf() i plt.figure() dają nową, pustą figurę. Zwróć tę, na której rysujesz."
-    wynik.wymagaj(drawing.axes, "Figura z rysunkiem, a ta jest pusta.", clue)
+    wynik.wymagaj(drawing.axes, "Figura z rysunkiem, a ta jest pusta.")
     return drawing
 
 
@@ -26,12 +32,12 @@ def osie_z_punktami(wynik: Wynik, x: Iterable[float], y: Iterable[float], zasada
     """The axes that show all these points, as a line or as markers."""
     wanted, all_axes = np.column_stack([list(x), list(y)]), figura(wynik).axes
     for axes in all_axes:
-        if _contains(_points(axes), wanted):
+        if _contains(drawn_points(axes), wanted):
             return axes
-    drawn = max(map(_points, all_axes), key=len)
+    drawn = max(map(drawn_points, all_axes), key=len)
     clues = {
         "Osie są zamienione miejscami.": _contains(drawn[:, ::-1], wanted),
-        "Współrzędne nie są sparowane. Czy nie sortujesz tylko jednej kolumny?": _contains(
+        "Współrzędne nie są sparowane. Posortowana jest tylko jedna kolumna albo każda osobno.": _contains(
             np.sort(drawn, axis=0), np.sort(wanted, axis=0)
         ),
         "Na osi x są inne liczby niż w tabeli, na przykład numery wierszy albo logarytmy.": _contains(
@@ -46,21 +52,29 @@ def sprawdz_podpisy(wynik: Wynik, osie: Any) -> None:
     for name, shared in (("x", osie.get_shared_x_axes()), ("y", osie.get_shared_y_axes())):
         labels = [getattr(axes, f"get_{name}label")() for axes in shared.get_siblings(osie)]
         label = "".join([*labels, getattr(osie.figure, f"get_sup{name}label")()])
-        wynik.czesc(f"podpis osi {name}", label).wymagaj(label.strip(), f"Podpisana oś {name} (set_{name}label).")
+        wynik.czesc(f"podpis osi {name}", label).wymagaj(
+            label.strip(), f"Podpisana oś {name} (set_{name}label).", f"Oś {name} nie ma podpisu."
+        )
+
+
+def sprawdz_zakres(wynik: Wynik, osie: Any) -> None:
+    """A range that suits the course's own scores is right, whatever the test's table holds."""
+    x, y = drawn_points(osie).T
+    for name, values in (("x", x), ("y", np.append(y, np.linspace(*_COURSES_SCORES)))):
+        low, high = sorted(getattr(osie, f"get_{name}lim")())
+        wynik.czesc(f"zakres osi {name}", [low, high]).wymagaj(
+            np.any((low <= values) & (values <= high)),
+            "Zakres, w którym widać punkty.",
+            f"Zakres osi {name}, od {low:g} do {high:g}, ukrywa wszystkie punkty. Usuń set_{name}lim albo go popraw.",
+        )
 
 
 def sprawdz_rozrzut(wynik: Wynik, osie: Any, x: Any, srednie: Any, odchylenia: Any) -> None:
     """Error bars, a band and a pair of lines all have a vertex one deviation above and below each mean."""
-    paths = [path for collection in osie.collections for path in collection.get_paths()]
-    outlines = [patch.get_patch_transform().transform(patch.get_path().vertices) for patch in osie.patches]
-    vertices = np.vstack([_points(osie), *(path.vertices for path in paths), *outlines])
-
-    def spans(times: float) -> bool:
-        return all(_contains(vertices, np.column_stack([x, srednie + side * odchylenia])) for side in (times, -times))
-
-    clue = "Rozrzut ma złą szerokość: potrzeba jednego odchylenia w każdą stronę." if spans(2) or spans(0.5) else ""
+    vertices = drawn_vertices(osie)
     wynik.czesc("wykres", "bez takiego rozrzutu").wymagaj(
-        spans(1), "Słupki błędu albo pas od srednia_cv - odchylenie_cv do srednia_cv + odchylenie_cv.", clue
+        all(_contains(vertices, np.column_stack([x, srednie + side * odchylenia])) for side in (1, -1)),
+        "Słupki błędu albo pas od srednia_cv - odchylenie_cv do srednia_cv + odchylenie_cv.",
     )
 
 
@@ -75,8 +89,7 @@ def sprawdz_drzewo(wynik: Wynik, drzewo: DecisionTreeClassifier, nazwy: Sequence
     clue = "max_depth w plot_tree tylko ucina rysunek. Głębokość ogranicz przy tworzeniu drzewa."
     seen.wymagaj("(...)" not in texts, "Całe drzewo, bez uciętych gałęzi.", clue)
     seen.wymagaj("squared_error" not in texts, "Drzewo DecisionTreeClassifier.", "To drzewo regresyjne.")
-    clue = "Czy plot_tree rysuje na tej figurze, którą zwracasz? Wskaż mu osie parametrem ax."
-    seen.wymagaj(texts, "Figura z drzewem.", clue)
+    seen.wymagaj(texts, "Figura z drzewem.")
     unnamed = any(re.fullmatch(r"[xX]\[\d+]", name) for name, _ in drawn)
     seen.wymagaj(not unnamed, "Nazwy cech w węzłach.", "Brakuje parametru feature_names.")
     wanted = f"Rysunek drzewa wytrenowanego na całym X do tej głębokości. Liczba podziałów: {len(features)}"
@@ -95,12 +108,21 @@ def _is_node(text: Any) -> bool:
     return hasattr(text, "xy") and text.get_bbox_patch() is not None
 
 
-def _points(axes: Any) -> np.ndarray:
+def drawn_points(axes: Any) -> np.ndarray:
     from matplotlib.collections import PathCollection
 
     markers = [collection.get_offsets() for collection in axes.collections if isinstance(collection, PathCollection)]
     lines = [line.get_xydata() for line in axes.lines]
     return np.vstack([np.empty((0, 2)), *(np.asarray(points, float).reshape(-1, 2) for points in [*lines, *markers])])
+
+
+def drawn_vertices(axes: Any) -> np.ndarray:
+    from matplotlib.collections import PathCollection
+
+    shapes = [collection for collection in axes.collections if not isinstance(collection, PathCollection)]
+    paths = [path.vertices for shape in shapes for path in shape.get_paths()]
+    outlines = [patch.get_patch_transform().transform(patch.get_path().vertices) for patch in axes.patches]
+    return np.vstack([drawn_points(axes), *paths, *outlines])
 
 
 def _contains(points: np.ndarray, wanted: np.ndarray) -> bool:

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from kata.clock import TimeIsUp
 from kata.problem import Event, Kind, Place, Problem
-from kata.stubs import stub_lines
 from kata.text import shorten
 
 
@@ -13,29 +12,6 @@ class ProcessEnded(BaseException):
     """Raised in place of `os._exit`."""
 
 
-_NO_INPUT = "Nie używaj input(): nikt nie odpowie, a wszystko, czego funkcja potrzebuje, dostaje w argumentach."
-_NO_SOLUTIONS = "Rozwiązań wzorcowych nie można importować."
-_NOT_UTF8 = "Plik nie jest zapisany w UTF-8. Zapisz go ponownie w tym kodowaniu."
-_NO_PYTEST = "Nie wywołuj w rozwiązaniu funkcji pytesta: pominięty test nie daje punktów."
-_KNOWN_MESSAGES = {
-    "reading from stdin": _NO_INPUT,
-    "codec can't decode": _NOT_UTF8,
-    "cannot contain null bytes": _NOT_UTF8,
-    "invalid non-printable character": "W tym wierszu jest niewidoczny znak, zwykle twarda spacja. Przepisz wiersz.",
-    "'rozwiazania' is not a package": _NO_SOLUTIONS,
-    "import of rozwiazania": _NO_SOLUTIONS,
-    "truth value of": "Tablica ani Series nie jest prawdą ani fałszem. Pustą poznasz po len(...) == 0; maski łączy &.",
-    "feature_names_in_": "Model wytrenowany na tablicy nie zna nazw cech. Weź je z argumentów funkcji.",
-    "get_renderer": "plot_tree nie umie rysować na samym Figure(). Utwórz figurę przez plt.subplots.",
-}
-_KNOWN_CLASSES = {
-    "NotFittedError": "Model nie został wytrenowany. cross_val_score trenuje tylko jego kopie; wywołaj fit.",
-    "NotImplementedError": "Wykonał się wiersz `raise NotImplementedError`. Usuń go, gdy funkcja jest napisana.",
-    "SystemExit": "Nie używaj sys.exit() ani exit(): funkcja oddaje wynik instrukcją return.",
-    "EOFError": _NO_INPUT,
-    "OutcomeException": _NO_PYTEST,
-    "Exit": _NO_PYTEST,
-}
 # By the name of the exception's class, or of its nearest base.
 _ADVICE = {
     "IndentationError": "Błąd składni: złe wcięcie. Wiersze jednego bloku zaczynaj od tej samej liczby spacji.",
@@ -70,17 +46,7 @@ def problem_of(error: BaseException, folder: Path) -> Problem:
         cause = "Twój kod zakończył proces przez os._exit. Funkcja oddaje wynik instrukcją return."
         return Problem(Kind.INTERRUPTED, place, trace=trace, cause=cause)
     advice = next(_ADVICE[kind.__name__] for kind in type(error).__mro__ if kind.__name__ in _ADVICE)
-    return Problem(
-        Kind.EXCEPTION, place, trace=trace, exception=summary(error), advice=advice, cause=_cause(error, frames)
-    )
-
-
-def _cause(error: BaseException, frames: traceback.StackSummary) -> str:
-    if isinstance(error, NotImplementedError) and frames[-1].lineno in stub_lines(Path(frames[-1].filename)).values():
-        return f"Twój kod wywołuje funkcję {frames[-1].name}, która jest jeszcze do zrobienia. Napisz ją najpierw."
-    by_words = (cause for words, cause in _KNOWN_MESSAGES.items() if words in detail(error))
-    by_class = (_KNOWN_CLASSES[kind.__name__] for kind in type(error).__mro__ if kind.__name__ in _KNOWN_CLASSES)
-    return next(by_words, "") or next(by_class, "")
+    return Problem(Kind.EXCEPTION, place, trace=trace, exception=summary(error), advice=advice)
 
 
 def summary(error: BaseException) -> str:

@@ -1,44 +1,78 @@
-"""The exception that ends a test, and the call that led to it."""
+"""The exception that ends a test, with what a diagnosis will want to know."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from numbers import Real
+from types import FrameType
 from typing import Any
 
-import numpy as np
 import pytest
 
-from kata.explain.values import show
+from kata.explain.values import as_python, show
 from kata.problem import Kind, Place, Problem
 from kata.score import FAILED
 from kata.wording import describe
 
+_LONGEST_INLINE = 50
 
-@dataclass(frozen=True, eq=False)
+
+@dataclass(eq=False)
 class Call:
     """One call of a student's function, with the arguments as they were before it."""
 
     name: str
     arguments: Mapping[str, Any]
+    frame: FrameType | None = None  # kept only for the debugger
 
     def added_to(self, problem: Problem) -> Problem:
-        """The call as it could be typed, with the long arguments by name and explained below it."""
+        """The call as it could be typed. Longer arguments get a line of their own: Python, or else a comment."""
         written: list[str] = []
-        legend = []
-        for parameter, value in self.arguments.items():
-            text = show(value, 12)
-            if len(text) <= 50 and isinstance(value, Real | str | list | tuple | dict | np.ndarray | None):
-                written.append(text if len(self.arguments) == 1 else f"{parameter}={text}")
+        lines = []
+        for name, value in self.arguments.items():
+            code = as_python(value)
+            if code and len(code) <= _LONGEST_INLINE and not code.startswith("pd.DataFrame"):
+                written.append(code if len(self.arguments) == 1 else f"{name}={code}")
             else:
-                written.append(f"{parameter}={parameter}" if any("=" in one for one in written) else parameter)
-                legend.append(f"{parameter}:\n{text}" if "\n" in text else f"{parameter}: {text}")
-        return replace(problem, call=f"{self.name}({', '.join(written)})", inputs="\n".join(legend))
+                written.append(f"{name}={name}" if any("=" in earlier for earlier in written) else name)
+                lines.append(f"{name} = {code}" if code else f"# {name}: {' '.join(show(value, depth=1).split())}")
+        return replace(problem, call=f"{self.name}({', '.join(written)})", inputs="\n".join(lines))
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """A part of a result, held against an expected value."""
+
+    part: str
+    got: Any
+    expected: Any
+    tolerance: float
+    clues: Mapping[str, Any]  # a known mistake in words: the value that it gives, or a function that computes that
+    matches: Callable[[Any, Any, float], bool]
+
+    def fits(self, value: Any, exactly: bool = False) -> bool:
+        return self.matches(self.got, value, 1e-13 if exactly else self.tolerance)
+
+    def fits_clue(self, clue: str) -> bool:
+        value = self.clues[clue]
+        return self.fits(value() if callable(value) else value)
 
 
 class Failure(pytest.fail.Exception):  # type: ignore[name-defined]
     """Carries a problem out of a test. A teacher's test may give it a plain message in place of one."""
 
+    call: Call | None = None
+    returned: tuple = ()  # the whole result, in a tuple, since it may be None
+    comparison: Comparison | None = None
+
     def __init__(self, problem: Problem | str, file: str = "", line: int = 0, state: str = FAILED) -> None:
         self.problem = Problem(Kind.RESULT, Place(file, line), note=problem) if isinstance(problem, str) else problem
         self.state = state
-        super().__init__(describe(self.problem), pytrace=False)
+        super().__init__(self.problem.kind, pytrace=False)
+
+    def __repr__(self) -> str:
+        return describe(self.described())
+
+    __str__ = __repr__
+
+    def described(self) -> Problem:
+        """Done late, since an experiment fails hundreds of times with nobody to tell."""
+        return self.call.added_to(self.problem) if self.call else self.problem

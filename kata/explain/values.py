@@ -1,5 +1,6 @@
 """Short pictures of values, for a beginner's eyes."""
 
+import math
 import reprlib
 from numbers import Real
 from typing import Any
@@ -10,6 +11,7 @@ import pandas as pd
 from kata.text import count, shorten
 
 _ROWS_SHOWN = 10
+_LONGEST_CODE = 600
 
 
 def show(value: Any, digits: int = 6, depth: int = 0) -> str:
@@ -47,3 +49,47 @@ def _picture(value: Any, digits: int, depth: int) -> str:
 def _size(table: pd.DataFrame | pd.Series) -> str:
     size = f"{type(table).__name__}, {count(len(table), 'wiersz', 'wiersze', 'wierszy')}"
     return size if table.ndim == 1 else f"{size} i {count(table.shape[1], 'kolumna', 'kolumny', 'kolumn')}"
+
+
+def as_python(value: Any) -> str | None:
+    """Code that makes the value again, exactly, or None if it is too large or has no such form."""
+    try:
+        code = _code(value)
+    except (TypeError, ValueError, RecursionError):
+        return None
+    return code if len(code) <= _LONGEST_CODE else None
+
+
+def _code(value: Any) -> str:
+    if isinstance(value, np.generic):
+        value = value.item()
+    if isinstance(value, float) and not math.isfinite(value):
+        return f"float({str(value)!r})"
+    if isinstance(value, int | float | str | range | None):
+        return repr(value)
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{_code(key)}: {_code(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        items = ", ".join(map(_code, value))
+        return f"[{items}]" if isinstance(value, list) else f"({items}{',' if len(value) == 1 else ''})"
+    if isinstance(value, np.random.Generator):
+        return f"np.random.default_rng({_code(getattr(value.bit_generator.seed_seq, 'entropy', ...))})"
+    if isinstance(value, pd.DataFrame | pd.Series | pd.Index | np.ndarray) and value.size <= _LONGEST_CODE // 3:
+        return _code_of_array(value)
+    raise TypeError
+
+
+def _code_of_array(value: Any) -> str:
+    if isinstance(value, pd.DataFrame):
+        columns = ", ".join(f"{_code(name)}: {_cells(value[name])}" for name in value)
+        return f"pd.DataFrame({{{columns}}}, index={_code(value.index.tolist())})"
+    if not value.size:
+        return f"{'np.array' if isinstance(value, np.ndarray) else 'pd.Series'}([], dtype={str(value.dtype)!r})"
+    if isinstance(value, pd.Series):
+        return f"pd.Series({_cells(value)}, index={_code(value.index.tolist())})"
+    return f"{'np.array' if isinstance(value, np.ndarray) else 'pd.Index'}({_code(value.tolist())})"
+
+
+def _cells(column: pd.Series) -> str:
+    cells = column.tolist()
+    return f"np.array({_code(cells)}, dtype=object)" if any(cell is None for cell in cells) else _code(cells)

@@ -64,7 +64,7 @@ def _show(scene: Scene, step: Step, view: Callable[[Scene], View] | None) -> Res
     except Waits as other:
         parts = [f"Ten krok pokaże swój wynik, gdy zadziała {other}."]
     except Failure as failure:
-        return Result(step, FAILED, failure.problem)
+        return Result(step, FAILED, failure.described())
     except Exception as error:  # on the whole table a function may return what it did not in the tests
         problem = Problem(Kind.RESULT, note="Nie da się pokazać wyniku.")
         return Result(step, FAILED, replace(problem, exception=summary(error)))

@@ -13,7 +13,7 @@ import pytest
 from kata.checks.work import Work
 from kata.course import BadInput, Course, load_course
 from kata.plugin.judge import JUDGE, Judge
-from kata.plugin.selection import Selection
+from kata.plugin.selection import REQUEST, Selection
 from kata.plugin.summary import Summary
 
 COURSE = pytest.StashKey[Course]()
@@ -27,6 +27,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     option("--zadania", metavar="KATALOG", type=Path, help="testuj moduły z tego katalogu")
     option("--dane", metavar="PLIK", type=Path, help="użyj tej tabeli zamiast tabeli kursu")
     option("--ziarno", metavar="N", type=int, default=0, help="ziarno danych w testach ukrytych (domyślnie 0)")
+    option("--diagnoza", metavar="S", type=float, help="tyle sekund szukaj przyczyny błędu w kroku (0: wcale)")
     option("--wynik", metavar="PLIK", type=Path, help="zapisz wynik także jako JSON")
 
 
@@ -40,8 +41,13 @@ def pytest_configure(config: pytest.Config) -> None:
         raise pytest.UsageError(str(error)) from None
     if config.args_source is pytest.Config.ArgsSource.INVOCATION_DIR:  # in a subfolder pytest ignores `testpaths`
         config.args = [os.path.relpath(course.root / path) for path in course.test_folders]
+    if options.diagnoza is not None:
+        course = replace(course, diagnosis_seconds=options.diagnoza)
     course = config.stash[COURSE] = replace(course, step_seconds=options.timeout or course.step_seconds)
-    work = Work(course, folder, capture=options.capture != "no")
+    config.addinivalue_line(
+        "markers", "przypadek(opis): test jednego szczególnego przypadku; opis kończy zdanie z „gdy”"
+    )
+    work = Work(course, folder, capture=options.capture != "no", keeps_frames=options.usepdb)
     config.add_cleanup(work.close)
     selection = Selection(config, work)
     judge = config.stash[JUDGE] = Judge(config, work, selection)
@@ -66,6 +72,12 @@ def pytest_collection_finish() -> None:
     if not gc.isenabled():
         gc.freeze()
         gc.enable()
+
+
+@pytest.fixture(autouse=True)
+def _keep_request(request: pytest.FixtureRequest) -> None:
+    """A diagnosis needs it for the fixtures of the step's other tests."""
+    request.node.stash[REQUEST] = request
 
 
 @pytest.fixture(scope="session")

@@ -3,6 +3,7 @@
 import sys
 import threading
 import traceback
+import warnings
 from collections import Counter
 from collections.abc import Callable, Generator
 from dataclasses import replace
@@ -15,8 +16,10 @@ from kata.checks.work import Work
 from kata.clock import TimeLimit
 from kata.course import Step
 from kata.explain import Failure
+from kata.explain.evidence import Evidence
 from kata.explain.exceptions import own_places
-from kata.plugin import blame
+from kata.plugin import blame, repeating
+from kata.plugin.laboratory import Laboratory
 from kata.plugin.selection import Selection, step_of
 from kata.problem import Event, Kind, Place, Problem
 from kata.score import FAILED, PASSED, Result
@@ -32,6 +35,7 @@ class Judge:
         self.decided: dict[Step, Result] = {}
         self.explained: set[str] = set()  # the tests whose failure is a step's result
         self.on_result: Callable[[Result], None] = lambda _: None
+        self.on_verdict: Callable[[Result], None] = lambda _: None  # the same, ahead of its diagnosis
         self.on_giving_up: Callable[[], None] = lambda: None
         self.is_in_child = False
         self.limits: dict[Step, TimeLimit] = {}
@@ -67,7 +71,9 @@ class Judge:
         if step in self.decided:
             report.is_superfluous = report.skipped
         elif step and (failure := self._failure(step, call)):
-            result = self._decide(self._result(item, failure))
+            result = self._decide(self._explained(item, failure, call.duration))
+            if self._config.option.usepdb:
+                call.excinfo = repeating.for_the_debugger(failure, self.work) or call.excinfo
             report.outcome, report.longrepr = ("passed", None) if result.passed else ("failed", result.message)
         elif step and call.when == "call":
             self._count_pass(step)
@@ -86,19 +92,39 @@ class Judge:
             failure.problem = replace(failure.problem, seconds=limit.seconds, busy=limit.busy)
         return failure
 
-    def _result(self, item: pytest.Item, failure: Failure) -> Result:
-        step, problem = step_of(item), failure.problem
-        self.explained.add(item.nodeid)
-        if failure.state != FAILED:
-            return Result(step, failure.state, problem)
-        problem = replace(problem, printed=self.work.conditions.printed.last_lines(), test=item.nodeid)
-        if not problem.place.file:
-            problem = replace(problem, place=self.work.file_of(step))
-        result = Result(step, FAILED, problem)
-        if problem.kind is Kind.TOOL and not self.is_in_child:
+    def _explained(self, item: pytest.Item, failure: Failure, seconds: float) -> Result:
+        result = self._result(item, failure)
+        if result.kind is Kind.TOOL and not self.is_in_child:
             self.work.end_step()
             return blame.second_opinion(result, self._config, self.work)
-        return result
+        if result.kind in (Kind.NONE, Kind.TOOL) or not self.work.course.diagnosis_seconds:
+            return result
+        self.on_verdict(result)
+        return replace(result, problem=replace(result.problem, cause=self._cause(item, failure, seconds)))
+
+    def _result(self, item: pytest.Item, failure: Failure) -> Result:
+        step, problem = step_of(item), failure.described()
+        self.explained.add(item.nodeid)
+        if failure.state == FAILED:
+            problem = replace(
+                problem,
+                place=problem.place if problem.place.file else self.work.file_of(step),
+                printed=self.work.conditions.printed.last_lines(),
+                special=repeating.what_is_special(item),
+                command=repeating.command_for(item, self.work),
+            )
+        return Result(step, failure.state, problem)
+
+    def _cause(self, item: pytest.Item, failure: Failure, seconds: float) -> str:
+        from kata.explain.diagnosis import diagnose  # a green run never loads the rules
+
+        step, topic = step_of(item), self.work.course.topic_module("diagnosis")
+        lab = Laboratory(self.work, item, self.selection.tests[step], min(seconds, 1), self.decided)
+        with warnings.catch_warnings(action="ignore"):
+            cause = diagnose(Evidence(step, self.work.folder, failure, lab, topic))
+        if lab.has_run_code:  # the experiments may have changed the module's variables
+            self.work.forget_modules()
+        return cause
 
     def _count_pass(self, step: Step) -> None:
         self._passed[step] += 1

@@ -13,6 +13,7 @@ from kata.course import Step, Task
 from kata.stubs import stub_lines
 
 STEP = pytest.StashKey[Step]()
+REQUEST = pytest.StashKey[pytest.FixtureRequest]()
 
 
 class Selection:

@@ -92,7 +92,7 @@ class Summary:
             is_in_table = result.step in self._judge.selection.steps
             if result.state == FAILED or not (result.passed or is_in_table):
                 self._reporter.write_sep("-", f"{result.step.task}: {result.step.name}", red=True, bold=True)
-                first = first_with.setdefault(replace(result.problem, test="", printed=""), result)
+                first = first_with.setdefault(replace(result.problem, command="", printed=""), result)
                 message = result.message if first is result else f"Ta sama przyczyna co w {first.step.name}."
                 self._write(wrap(message, self._config.get_terminal_writer().fullwidth))
 

@@ -16,6 +16,7 @@ from kata.problem import Event, Kind, Problem
 from kata.runner.child import Child
 from kata.score import FAILED, Result
 
+_NOT_A_RESULT = (KeyError, ValueError, TypeError)
 _START_SECONDS = 300  # for the libraries' first import, on a slow disk
 _GRACE_SECONDS = 3  # the child's own limit comes first, since it knows the line that hung
 
@@ -101,22 +102,33 @@ class Runner:
         limit = self._course.view_seconds if job.views else self._course.step_seconds
         for step in job.steps:
             try:
-                result = Result.from_json(step, self._receive(min(limit + _GRACE_SECONDS, allowance.left)))
+                event = self._receive(min(limit + _GRACE_SECONDS, allowance.left))
+                result = Result.from_json(step, event)
             except TimeoutError:
-                yield Result(step, FAILED, _out_of_time(job, limit, allowance))
+                yield _lost(step, _out_of_time(job, limit, allowance))
                 return
-            except (KeyError, ValueError, TypeError):
-                yield Result(step, FAILED, Problem(Kind.INTERRUPTED, event=Event.CRASH))
+            except _NOT_A_RESULT:
+                yield _lost(step, Problem(Kind.INTERRUPTED, event=Event.CRASH))
                 return
-            yield result
+            diagnosed = self._diagnosed(step, allowance) if "provisional" in event else result
+            yield diagnosed or result
+            if not diagnosed:
+                return
         with suppress(TimeoutError):
             self._is_idle = "status" in self._receive(_GRACE_SECONDS)
+
+    def _diagnosed(self, step: Step, allowance: Countdown) -> Result | None:
+        """None if the diagnosis has hung or killed the child. The verdict that came before it then stands."""
+        with allowance.stopped(), suppress(TimeoutError, *_NOT_A_RESULT):
+            return Result.from_json(step, self._receive(10 * self._course.diagnosis_seconds + 2 * _GRACE_SECONDS))
+        return None
 
     def _begin(self, job: Job) -> None:
         if not self._is_idle:
             self._replace_child()
         self._is_idle = False
-        self._child.send(vars(job) | {"steps": [step.id for step in job.steps]})
+        limits = {"step_seconds": self._course.step_seconds, "diagnosis_seconds": self._course.diagnosis_seconds}
+        self._child.send(vars(job) | limits | {"steps": [step.id for step in job.steps]})
         output = ""
         with suppress(TimeoutError):
             while "text" in (event := self._receive(_START_SECONDS)):
@@ -140,6 +152,11 @@ class Runner:
     def _check_open(self) -> None:
         if self._closed:
             raise Fault("Przerwano.")
+
+
+def _lost(step: Step, problem: Problem) -> Result:
+    """The child did not say in which test, so the command repeats the whole step."""
+    return Result(step, FAILED, replace(problem, command=f'pytest -k "{step.task} and {step.name}"'))
 
 
 def _out_of_time(job: Job, limit: float, allowance: Countdown) -> Problem:

@@ -28,12 +28,16 @@ class Relay:
     def result(self, result: Result) -> None:
         self.send(**result.to_json(), widok=result.view)
 
+    def verdict(self, result: Result) -> None:
+        self.send(**result.to_json(), provisional=True)
+
     def pytest_sessionstart(self, session: pytest.Session) -> None:
         from kata.plugin import JUDGE
 
         self._judge = session.config.stash[JUDGE]
         self._judge.selection.order = self.steps
         self._judge.on_result, self._judge.is_in_child = self.result, True
+        self._judge.on_verdict = self.verdict
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> None:
@@ -48,6 +52,7 @@ def _test(job: dict[str, Any], relay: Relay) -> int:
     tasks = dict.fromkeys(step.task for step in relay.steps)
     files = [f"tests/{folder}/test_{task}.py" for folder in job["tests"] for task in tasks]
     options = [f"--zadania={job['folder']}", f"--ziarno={job['seed']}", "-k", " or ".join(job["steps"])]
+    options += [f"--timeout={job['step_seconds']}", f"--diagnoza={job['diagnosis_seconds']}"]
     if job["data"]:
         options.append(f"--dane={job['data']}")
     options += ["--capture=sys", "--assert=plain", "--tb=short", "-ptimeout", "-pno:cacheprovider", "-pno:faulthandler"]

@@ -3,12 +3,16 @@ import pandas as pd
 import pytest
 from sklearn.tree import DecisionTreeClassifier
 
-from kata.checks import ZAOKRAGLENIE, pasuje, zapis
+from kata.checks import ZAOKRAGLENIE, pasuje, przypadek, zapis
 from kata.drzewa.modele import nie_uzywa
 from kata.drzewa.przyklady import dane, tabela
 
 DRZEWA_SKLEARN = ["DecisionTreeClassifier", "DecisionTreeRegressor", "BaseDecisionTree"]
 LUZ = 2 * ZAOKRAGLENIE  # funkcja gini z zadania 1 może zaokrąglać
+MARGINES = (
+    "Kod dzieli wiersze, choć zysk nie przekracza marginesu 1e-12 z opisu. "
+    "Rachunki na ułamkach dają drobne błędy, więc porównanie z zerem nie wystarcza."
+)
 Z_ZYSKIEM = {
     "przyklad": dane([0, 0, 1, 1], a=[1, 2, 4, 8]),
     "druga-cecha": dane([0, 0, 1, 0, 0], b=[1, 2, 3, 4, 5], a=[2, -3, 9, 1, 2]),
@@ -27,6 +31,17 @@ BEZ_ZYSKU = {
     "xor": dane([0, 1, 1, 0], a=[0, 0, 1, 1], b=[0, 1, 0, 1]),
     "rowne-udzialy": dane([0, 0, 0, 1, 1] * 7, a=np.repeat(range(7), 5)),  # tu zysk 0 wychodzi jako około 1e-16
 }
+SZCZEGOLNE = {
+    "pierwszy-prog": "najlepszy jest pierwszy próg, a wartości nie są posortowane",
+    "prog-zero": "najlepszy próg wynosi 0, a pierwsza cecha jest stała",
+    "powtorzenia": "wartości cechy się powtarzają; próg leży tylko między różnymi",
+    "bliskie-wartosci": "wartości cechy różnią się bardzo mało",
+    "maly-zysk": "zysk jest bardzo mały; wystarczy, że przekracza 1e-12",
+}
+PRZYKLADY = [
+    pytest.param(zbior, id=nazwa, marks=[przypadek(SZCZEGOLNE[nazwa])] if nazwa in SZCZEGOLNE else [])
+    for nazwa, zbior in Z_ZYSKIEM.items()
+]
 
 
 def zysk_pnia(X, y):
@@ -43,17 +58,19 @@ def sprawdz_podzial(cecha, prog, X, y):
     cecha.wymagaj(isinstance(cecha.wartosc, str) and cecha.wartosc in X, f"Nazwa jednej z kolumn: {list(X)}.")
     wartosci = np.unique(X[cecha.wartosc])
     srodki = np.convolve(wartosci, [0.5, 0.5])[1:-1]
+    zaokraglony = any(prog.liczba() in srodki.round(miejsca) for miejsca in range(2, 7))
     prog.wymagaj(
         any(np.isclose(prog.liczba(), srodki, rtol=2e-7, atol=1e-12)),
         f"Środek między sąsiednimi, różnymi wartościami cechy {cecha.wartosc} w tym węźle: {zapis(list(srodki))}.",
-        "Posortuj wartości, usuń powtórzenia i uśrednij sąsiednie. Progu nie zaokrąglaj.",
+        "Próg jest zaokrąglony." if zaokraglony else "",
+        rada="Posortuj wartości, usuń powtórzenia i uśrednij sąsiednie.",
     )
     na_lewo = X[cecha.wartosc] <= prog.liczba()
     zysk, najlepszy = zysk_pnia(na_lewo.to_frame(), y), zysk_pnia(X, y)
     prog.wymagaj(
         zysk >= najlepszy - LUZ,
         f"Podział o zysku {najlepszy:.4f}. Warunek {cecha.wartosc} <= {prog.liczba():g} daje tylko {zysk:.4f}.",
-        "Sprawdź wszystkie cechy i wszystkie progi, a strony waż liczbą wierszy.",
+        rada="Sprawdź wszystkie cechy i wszystkie progi, a strony waż liczbą wierszy.",
     )
     return na_lewo
 
@@ -61,12 +78,13 @@ def sprawdz_podzial(cecha, prog, X, y):
 def sprawdz_wezel(wezel, X, y, zostalo, droga="drzewo"):
     klucze = wezel.jako(dict).wartosc.keys() & {"klasa", "cecha", "prog", "lewe", "prawe"}
     lisc, wezel = klucze == {"klasa"}, wezel.czesc(droga, wezel.wartosc)
-    wezel.wymagaj(lisc or klucze == {"cecha", "prog", "lewe", "prawe"}, "Albo klasa, albo cecha, prog, lewe i prawe.")
+    wezel.ma_nazwy(*(["cecha", "prog", "lewe", "prawe"] if len(wezel.wartosc) > 1 and not lisc else ["klasa"]))
+    wezel.wymagaj(lisc or "klasa" not in klucze, "Albo liść, albo węzeł.", "Węzeł ma także klucz klasa, jak liść.")
     zysk = 0 if zostalo == 0 else zysk_pnia(X, y)
-    if zysk <= 1e-12:
-        wezel.wymagaj(
-            lisc, "Liść, bo " + ("to już głębokość max_depth." if zostalo == 0 else "żaden podział nie zyskuje.")
-        )
+    if zostalo == 0:
+        wezel.wymagaj(lisc, "Liść, bo to już głębokość max_depth.")
+    elif zysk <= 1e-12:
+        wezel.wymagaj(lisc, "Liść, bo żaden podział nie zyskuje.", MARGINES)
     elif zysk > LUZ:
         wezel.wymagaj(not lisc, "Węzeł: głębokość na to pozwala (korzeń ma głębokość 0) i jest podział z zyskiem.")
     czesc = {klucz: wezel.czesc(f"{droga}[{klucz!r}]", wezel.wartosc[klucz]) for klucz in klucze}
@@ -91,13 +109,13 @@ def test_podzial_powstaje_bez_drzew_scikit_learn(najlepszy_podzial):
     nie_uzywa(najlepszy_podzial, dane([0, 0, 1], a=[1, 2, 3]), *DRZEWA_SKLEARN)
 
 
-@pytest.mark.parametrize("zbior", Z_ZYSKIEM.values(), ids=Z_ZYSKIEM)
+@pytest.mark.parametrize("zbior", PRZYKLADY)
 def test_wynik_to_podzial_o_najwiekszym_zysku(najlepszy_podzial, zbior):
     wynik = najlepszy_podzial(*zbior)
     wynik.wymagaj(
         wynik.wartosc is not None,
         f"Podział o zysku {zysk_pnia(*zbior):.4f}.",
-        "Czy sprawdzasz wszystkie cechy i progi? Próg może też być zerem.",
+        rada="Czy sprawdzasz wszystkie cechy i progi? Próg może też być zerem.",
     )
     cecha, prog, zysk = wynik.elementy("cecha", "próg", "zysk")
     sprawdz_podzial(cecha, prog, *zbior)
@@ -105,10 +123,11 @@ def test_wynik_to_podzial_o_najwiekszym_zysku(najlepszy_podzial, zbior):
     zysk.rowna_sie(zysk_pnia(*zbior), zasada, tolerancja=LUZ)
 
 
-@pytest.mark.parametrize("przypadek", BEZ_ZYSKU)
-def test_bez_zysku_wynikiem_jest_none(najlepszy_podzial, przypadek):
-    wynik = najlepszy_podzial(*BEZ_ZYSKU[przypadek])
-    trop = "Porównuj zysk z 1e-12, a nie z zerem: rachunki na ułamkach dają drobne błędy."
+@pytest.mark.parametrize("nazwa", BEZ_ZYSKU)
+def test_bez_zysku_wynikiem_jest_none(najlepszy_podzial, nazwa):
+    wynik = najlepszy_podzial(*BEZ_ZYSKU[nazwa])
+    jest_podzialem = isinstance(wynik.wartosc, tuple) and all(czesc is not None for czesc in wynik.wartosc)
+    trop = MARGINES if jest_podzialem else "Gdy nie ma podziału z zyskiem, wynikiem ma być samo None."
     wynik.wymagaj(wynik.wartosc is None, "None, bo żaden podział nie daje zysku większego niż 1e-12.", trop)
 
 
@@ -120,7 +139,7 @@ def test_drzewo_powstaje_bez_drzew_scikit_learn(zbuduj_drzewo):
     nie_uzywa(zbuduj_drzewo, (*dane([0, 0, 1], a=[1, 2, 3]), 2), *DRZEWA_SKLEARN)
 
 
-@pytest.mark.parametrize("zbior", Z_ZYSKIEM.values(), ids=Z_ZYSKIEM)
+@pytest.mark.parametrize("zbior", PRZYKLADY)
 def test_korzen_dzieli_przy_kazdym_zysku(zbuduj_drzewo, zbior):
     sprawdz_wezel(zbuduj_drzewo(*zbior, 1), *zbior, 1)
 
@@ -131,17 +150,19 @@ def test_lisc_stoi_na_glebokosci_max_depth(zbuduj_drzewo, max_depth):
     sprawdz_wezel(zbuduj_drzewo(X, y, max_depth), X, y, max_depth)
 
 
-@pytest.mark.parametrize("przypadek", BEZ_ZYSKU)
-def test_bez_zysku_powstaje_lisc_z_klasa_wiekszosci(zbuduj_drzewo, przypadek):
-    sprawdz_wezel(zbuduj_drzewo(*BEZ_ZYSKU[przypadek], 3), *BEZ_ZYSKU[przypadek], 3)
+@pytest.mark.parametrize("nazwa", BEZ_ZYSKU)
+def test_bez_zysku_powstaje_lisc_z_klasa_wiekszosci(zbuduj_drzewo, nazwa):
+    sprawdz_wezel(zbuduj_drzewo(*BEZ_ZYSKU[nazwa], 3), *BEZ_ZYSKU[nazwa], 3)
 
 
 @pytest.mark.parametrize("etykiety", [[1, 0], [0, 1]])
+@przypadek("w liściu jest remis; klasą ma być wtedy 0")
 def test_remis_w_lisciu_daje_zero(zbuduj_drzewo, etykiety):
     X, y = dane(etykiety, a=[1, 2])
     sprawdz_wezel(zbuduj_drzewo(X, y, 0), X, y, 0)
 
 
+@przypadek("max_depth to None, a drzewo jest bardzo głębokie")
 def test_none_oznacza_brak_ograniczenia(zbuduj_drzewo):
     X, y = dane([0, 1] * 12, a=range(24))
     sprawdz_wezel(zbuduj_drzewo(X, y, None), X, y, None)
@@ -158,15 +179,16 @@ def wezel(cecha, prog, lewe, prawe):
 
 def test_klasy_sa_w_kolejnosci_wierszy(przewiduj):
     wynik = przewiduj(wezel("a", 3.5, 0, 1), tabela(a=[9, 1, 2, 8, 7])).jako(np.ndarray)
-    tropy = {"Strony są zamienione.": [0, 1, 1, 0, 0], "Idziesz według indeksu; użyj .iloc.": [0, 0, 1, 1, 1]}
-    wynik.rowna_sie([1, 0, 0, 1, 1], "Wiersze z a <= 3.5 idą do lewego liścia.", tropy)
+    wynik.rowna_sie([1, 0, 0, 1, 1], "Wiersze z a <= 3.5 idą do lewego liścia.")
 
 
+@przypadek("wartość jest równa progowi albo bardzo mu bliska")
 def test_wartosc_rowna_progowi_idzie_na_lewo(przewiduj):
     wynik = przewiduj(wezel("a", 0, 1, 0), tabela(a=[0, 0.00001])).jako(np.ndarray)
-    wynik.rowna_sie([1, 0], "Na lewo idzie a <= 0.", {"Użyj <= zamiast <.": [0, 0], "Nie zaokrąglaj wartości.": [1, 1]})
+    wynik.rowna_sie([1, 0], "Na lewo idzie a <= 0.")
 
 
+@przypadek("drzewo ma kilka poziomów, a X kilka kolumn")
 def test_wiersz_schodzi_az_do_liscia_wedlug_nazw_kolumn(przewiduj):
     drzewo = wezel("a", 5, wezel("b", 1.5, 1, 0), wezel("a", 7, 1, wezel("b", 0.5, 0, 1)))
     X = pd.DataFrame({"c": 0, "b": [1, 2, 0, 0, 1], "a": [1, 1, 6, 8, 8]}, index=[50, 20, 40, 10, 30])
@@ -174,6 +196,7 @@ def test_wiersz_schodzi_az_do_liscia_wedlug_nazw_kolumn(przewiduj):
 
 
 @pytest.mark.parametrize("klasa", [0, 1])
+@przypadek("drzewo jest samym liściem; każdy wiersz dostaje wtedy jego klasę")
 def test_drzewo_moze_byc_samym_lisciem(przewiduj, klasa):
     wynik = przewiduj({"klasa": klasa}, tabela(a=[1, 2, 3])).jako(np.ndarray)
     wynik.rowna_sie([klasa] * 3, "Każdy wiersz dostaje klasę liścia.")

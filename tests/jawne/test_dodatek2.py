@@ -1,7 +1,9 @@
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.tree import DecisionTreeClassifier
 
+from kata.checks import przypadek
 from kata.drzewa.modele import nie_uzywa, sprawdz_ustawienia
 from kata.drzewa.przyklady import dane, drzewo_o_glosach
 
@@ -11,10 +13,23 @@ def zespol(bagging, X, y, n_drzew, ziarno):
     wynik = bagging(X, y, n_drzew, np.random.default_rng(ziarno)).jako(list, n_drzew)
     pary = [wynik.czesc("element listy", para).elementy("drzewo", "pozycje") for para in wynik.wartosc]
     for drzewo, pozycje in pary:
-        drzewo.jako(DecisionTreeClassifier).wymagaj(hasattr(drzewo.wartosc, "tree_"), "Drzewo po wywołaniu fit.")
+        drzewo.jako(DecisionTreeClassifier).wymagaj(
+            hasattr(drzewo.wartosc, "tree_"), "Drzewo po wywołaniu fit.", "Brakuje wywołania fit."
+        )
+        rozmiar = pozycje.jako(np.ndarray).wartosc.size
+        pozycje.wymagaj(
+            rozmiar == len(X),
+            f"Tyle pozycji, ile wierszy ma X: {len(X)}.",
+            f"Liczba pozycji w próbie to {rozmiar}, a X ma ich {len(X)}.",
+        )
         numery = pozycje.jako(np.ndarray, len(X)).wartosc
         poprawne = numery.dtype.kind in "iu" and numery.min() >= 0 and numery.max() < len(X)
-        pozycje.wymagaj(poprawne, f"Liczby całkowite od 0 do {len(X) - 1}.", "Czy to nie etykiety indeksu?")
+        trop = (
+            "To etykiety indeksu, a nie pozycje wierszy."
+            if not poprawne and pd.Index(numery).isin(X.index).all()
+            else ""
+        )
+        pozycje.wymagaj(poprawne, f"Liczby całkowite od 0 do {len(X) - 1}.", trop)
     return pary
 
 
@@ -39,14 +54,20 @@ def test_drzewa_sa_nieprzyciete_i_maja_ziarno_42(bagging, X, y):
 
 def test_kazde_drzewo_uczy_sie_na_swoich_pozycjach(bagging, X, y):
     pary = zespol(bagging, X, y, 4, ziarno=1)
-    pary[0][0].wymagaj(pary[0][0].wartosc is not pary[1][0].wartosc, "Osobne drzewa.", "Twórz drzewo wewnątrz pętli.")
+    pary[0][0].wymagaj(
+        pary[0][0].wartosc is not pary[1][0].wartosc,
+        "Osobne drzewa.",
+        "Lista zawiera wciąż to samo drzewo. Twórz je wewnątrz pętli.",
+    )
     for drzewo, pozycje in pary:
         wezly, proba = drzewo.wartosc.tree_, X.iloc[pozycje.wartosc].to_numpy()
         zasada = "Drzewo wytrenowane na X.iloc[pozycje] i y.iloc[pozycje], z powtórzeniami."
         drzewo.wymagaj(wezly.n_features == X.shape[1], zasada, "Drzewo ma widzieć wszystkie kolumny.")
         droga = drzewo.wartosc.decision_path(proba).toarray()
         drzewo.wymagaj(
-            np.allclose(droga.sum(axis=0), wezly.weighted_n_node_samples), zasada, "Drzewo widziało inne wiersze."
+            np.allclose(droga.sum(axis=0), wezly.weighted_n_node_samples),
+            zasada,
+            "Drzewo uczyło się na innych wierszach niż te ze zwróconych pozycji.",
         )
         jedynki = y.iloc[pozycje.wartosc].to_numpy() @ droga / droga.sum(axis=0)
         te_same = np.allclose(jedynki, wezly.value[:, 0, -1] / wezly.value[:, 0].sum(axis=1))
@@ -67,11 +88,23 @@ def test_kazdy_wiersz_ma_w_kazdej_probie_te_sama_szanse(bagging):
     tablica = krotnosci(pary, 40)
     razem = pary[0][1].czesc("ile razy wylosowano kolejne wiersze", list(tablica.sum(axis=0)))
     rozne = razem.czesc("liczba różnych prób", len(np.unique(tablica, axis=0)))
-    rozne.wymagaj(rozne.wartosc > 15, "Własna próba dla każdego z 20 drzew.", "Losuj od nowa wewnątrz pętli.")
+    rozne.wymagaj(
+        rozne.wartosc > 15,
+        "Własna próba dla każdego z 20 drzew.",
+        "Drzewa dostają tę samą próbę. Losuj z rng od nowa dla każdego.",
+    )
     nigdy = razem.czesc("pozycje, których nie ma w żadnej próbie", np.flatnonzero(~tablica.any(axis=0)).tolist())
-    nigdy.wymagaj(not nigdy.wartosc, "Każdy wiersz około 20 razy.", "Czy zakres losowania obejmuje oba końce?")
+    nigdy.wymagaj(
+        not nigdy.wartosc,
+        "Każdy wiersz około 20 razy.",
+        f"Pozycje {nigdy.wartosc} nigdy nie są losowane. Górna granica w integers nie należy do zakresu.",
+    )
     razem.wymagaj(np.var(razem.wartosc) < 60, "Każdy wiersz około 20 razy.", "Szanse wierszy nie są równe.")
-    razem.wymagaj(np.ptp(tablica @ y.to_numpy()) > 0, "Różny skład klas w próbach.", "Nie losuj osobno w klasach.")
+    razem.wymagaj(
+        np.ptp(tablica @ y.to_numpy()) > 0,
+        "Różny skład klas w próbach.",
+        "Kod losuje osobno w każdej klasie, a ma ze wszystkich wierszy naraz.",
+    )
 
 
 def test_skrajne_wiersze_maja_te_sama_szanse_co_srodkowe(bagging):
@@ -91,21 +124,16 @@ def test_o_probach_decyduje_tylko_rng(bagging, X, y):
 
 def test_kazdy_pacjent_dostaje_klase_wiekszosci(glosuj):
     wynik = glosuj(np.array([[1, 0, 0, 1], [1, 0, 1, 1], [0, 0, 0, 1]])).jako(np.ndarray)
-    tropy = {
-        "Zliczasz głosy w wierszach, a pacjenci są w kolumnach: użyj axis=0.": [1, 1, 0],
-        "To udziały głosów, a nie klasy.": [2 / 3, 0, 1 / 3, 1],
-        "Jeden głos z trzech to nie większość. Czy nie dzielisz przez // zamiast /?": [1, 0, 1, 1],
-    }
-    wynik.rowna_sie([1, 0, 0, 1], "Kolumna to głosy oddane w sprawie jednego pacjenta.", tropy)
+    wynik.rowna_sie([1, 0, 0, 1], "Kolumna to głosy oddane w sprawie jednego pacjenta.")
 
 
 def test_remis_daje_jedynke(glosuj):
     wynik = glosuj(np.array([[0, 1, 0, 1], [1, 0, 0, 0], [0, 1, 0, 0], [1, 0, 0, 0]])).jako(np.ndarray)
-    tropy = {"Remis daje u Ciebie 0. Tak działają >, np.round i argmax.": [0, 0, 0, 0]}
-    wynik.rowna_sie([1, 1, 0, 0], "U dwóch pierwszych pacjentów jest remis.", tropy)
+    wynik.rowna_sie([1, 1, 0, 0], "U dwóch pierwszych pacjentów jest remis.")
 
 
 @pytest.mark.parametrize(("glosy", "klasy"), [([[0, 1, 0]], [0, 1, 0]), ([[1], [0], [0], [1], [0]], [0])])
+@przypadek("drzewo albo pacjent jest tylko jeden")
 def test_drzewo_albo_pacjent_moze_byc_tylko_jeden(glosuj, glosy, klasy):
     glosuj(np.array(glosy)).jako(np.ndarray).rowna_sie(klasy, "Jedna klasa na pacjenta, czyli na kolumnę.")
 
@@ -113,30 +141,23 @@ def test_drzewo_albo_pacjent_moze_byc_tylko_jeden(glosuj, glosy, klasy):
 def test_licza_sie_tylko_drzewa_ktore_nie_widzialy_wiersza(wynik_oob):
     X, y = dane([0, 1, 1], a=[1, 2, 3])
     drzewa = zespol_o_glosach(X, [[1, 1, 1], [0, 0, 1], [0, 1, 1]], [[1, 2, 2], [0, 0, 2], [0, 1, 1]])
-    tropy = {"Głosują drzewa, które widziały wiersz, albo pozycje mylą się z etykietami indeksu.": 1}
-    wynik_oob(drzewa, X, y).rowna_sie(1 / 3, "Każdy wiersz pominęło jedno drzewo; głosy to 1, 0, 1.", tropy)
+    wynik_oob(drzewa, X, y).rowna_sie(1 / 3, "Każdy wiersz pominęło jedno drzewo; głosy to 1, 0, 1.")
 
 
+@przypadek("któryś wiersz nie dostaje żadnego głosu; trzeba go pominąć")
 def test_wiersze_bez_glosu_sie_nie_licza(wynik_oob):
     X, y = dane([0, 1, 0, 1, 1], a=[1, 2, 3, 4, 5])
-    tropy = {
-        "Wiersze bez głosu liczysz jako błędy.": 0.2,
-        "Wiersze bez głosu dostają u Ciebie klasę 0.": 0.4,
-        "Wiersze bez głosu dostają u Ciebie klasę 1.": 0.6,
-    }
     wynik = wynik_oob(zespol_o_glosach(X, [[0, 0, 0, 1, 1]], [[4, 2, 4, 3, 4]]), X, y)
-    wynik.rowna_sie(0.5, "Głos dostały tylko dwa pierwsze wiersze, a trafny był jeden.", tropy)
+    wynik.rowna_sie(0.5, "Głos dostały tylko dwa pierwsze wiersze, a trafny był jeden.")
 
 
 def test_remis_poza_proba_daje_jedynke(wynik_oob):
     X, y = dane([1, 0, 1], a=[1, 2, 3])
     wynik = wynik_oob(zespol_o_glosach(X, [[0, 0, 1], [1, 0, 1]], [[1, 2, 2], [1, 1, 2]]), X, y)
-    tropy = {"Remis daje u Ciebie 0.": 0, "To średnia dokładność drzew, a nie dokładność głosowania.": 0.5}
-    wynik.rowna_sie(1, "Głosy dostał tylko pierwszy wiersz: 0 i 1. Remis oznacza 1, czyli trafienie.", tropy)
+    wynik.rowna_sie(1, "Głosy dostał tylko pierwszy wiersz: 0 i 1. Remis oznacza 1, czyli trafienie.")
 
 
 def test_glosem_jest_predict(wynik_oob):
     X, y = dane([0, 0, 1], a=[1, 2, 3])
     wynik = wynik_oob(zespol_o_glosach(X, [[0, 0, 1], [1, 0, 1], [0, 0, 1]], [[1, 2, 2]] * 3), X, y)
-    tropy = {"Licz głosy z predict, a nie średnią z predict_proba; wygrywa większość.": 0}
-    wynik.rowna_sie(1, "Głosy dostał tylko pierwszy wiersz: 0, 1, 0. Wygrywa 0, czyli trafienie.", tropy)
+    wynik.rowna_sie(1, "Głosy dostał tylko pierwszy wiersz: 0, 1, 0. Wygrywa 0, czyli trafienie.")

@@ -3,7 +3,7 @@ import pytest
 from sklearn.ensemble import GradientBoostingRegressor
 from sklearn.tree import DecisionTreeRegressor
 
-from kata.checks import ZAOKRAGLENIE, pasuje
+from kata.checks import ZAOKRAGLENIE, pasuje, przypadek
 from kata.drzewa.modele import nie_uzywa, sprawdz_ustawienia
 from kata.drzewa.przyklady import dane
 
@@ -13,7 +13,9 @@ def model(boosting, X, y, n_drzew, *ustawienia):
     start, lista = boosting(X, y, n_drzew, *ustawienia).elementy("start", "drzewa")
     drzewa = [lista.czesc(f"drzewa[{i}]", drzewo) for i, drzewo in enumerate(lista.jako(list, n_drzew).wartosc)]
     for drzewo in drzewa:
-        drzewo.jako(DecisionTreeRegressor).wymagaj(hasattr(drzewo.wartosc, "tree_"), "Drzewo po wywołaniu fit.")
+        drzewo.jako(DecisionTreeRegressor).wymagaj(
+            hasattr(drzewo.wartosc, "tree_"), "Drzewo po wywołaniu fit.", "Brakuje wywołania fit."
+        )
         drzewo.wymagaj(drzewo.wartosc.n_features_in_ == X.shape[1], "Drzewo wytrenowane na wszystkich kolumnach X.")
         drzewo.wymagaj(drzewo.wartosc.n_outputs_ == 1, "Drzewo, które przewiduje jedną liczbę dla wiersza.")
     return start, drzewa
@@ -26,13 +28,21 @@ def sprawdz_reszty(drzewa, X, y, tempo):
     for numer, drzewo in enumerate(drzewa, 1):
         wezly = drzewo.wartosc.tree_
         droga = drzewo.wartosc.decision_path(X).toarray()
-        drzewo.wymagaj(np.array_equal(droga.sum(axis=0), wezly.n_node_samples), "Drzewo wytrenowane na całym X.")
+        drzewo.wymagaj(
+            np.array_equal(droga.sum(axis=0), wezly.n_node_samples),
+            "Drzewo wytrenowane na całym X.",
+            "Drzewo uczy się na innych wierszach niż całe X.",
+        )
         srednie = droga.T / droga.sum(axis=0)[:, None]
         pomylki = {
-            "Drzewo uczy się etykiet, a nie reszt. Czy model zaczyna od start?": y,
+            "Pierwsze drzewo uczy się etykiet, a nie reszt: od y trzeba odjąć start.": y,
             "Reszty się nie zmieniają. Po każdym drzewie popraw przewidywania.": y - y.mean(),
             "Przewidywania drzew trzeba pomnożyć przez tempo.": y - y.mean() - suma,
             "Liczy się u Ciebie tylko ostatnie drzewo, a poprawki mają się sumować.": y - y.mean() - tempo * ostatnie,
+            "Reszty mają odwrócony znak: to y minus przewidywanie.": -reszty,
+            "Drzewo uczy się wartości bezwzględnych reszt, bez ich znaku.": abs(reszty),
+            "Tempo ma mnożyć przewidywania drzewa, a nie reszty, których ono się uczy.": tempo * reszty,
+            "Poprawki drzew są odejmowane od przewidywań, a mają być dodawane.": y - y.mean() + tempo * suma,
             "Nie obcinaj przewidywań do przedziału od 0 do 1.": y - np.clip(y - reszty, 0, 1),
         }
         zasada = "Drzewo uczy się reszt: y - (start + tempo × suma przewidywań wcześniejszych drzew)."
@@ -60,7 +70,11 @@ def test_start_to_srednia_etykiet(boosting):
 
 def test_drzewa_maja_podana_glebokosc_i_ziarno_42(boosting, X, y, ustawienia):
     _, drzewa = model(boosting, X, y, *ustawienia)
-    drzewa[0].wymagaj(drzewa[0].wartosc is not drzewa[1].wartosc, "Osobne drzewa.", "Twórz drzewo wewnątrz pętli.")
+    drzewa[0].wymagaj(
+        drzewa[0].wartosc is not drzewa[1].wartosc,
+        "Osobne drzewa.",
+        "Lista zawiera wciąż to samo drzewo. Twórz je wewnątrz pętli.",
+    )
     wzorzec = DecisionTreeRegressor(max_depth=ustawienia[2], random_state=42)
     for drzewo in drzewa:
         sprawdz_ustawienia(drzewo, drzewo.wartosc.get_params(), wzorzec)
@@ -72,6 +86,7 @@ def test_kazde_drzewo_uczy_sie_reszt_poprzednich(boosting, X, y, ustawienia):
     sprawdz_reszty(drzewa, X, y, tempo=ustawienia[1])
 
 
+@przypadek("reszty spadają do zera; drzew ma być i wtedy n_drzew")
 def test_drzew_jest_n_drzew_nawet_gdy_reszty_sa_zerowe(boosting):
     X, y = dane([0, 1], a=[1, 2])
     sprawdz_reszty(model(boosting, X, y, 3, 1.0)[1], X, y, tempo=1)
@@ -95,24 +110,14 @@ def test_dla_pni_model_rowna_sie_gradient_boosting_regressor(boosting, z_szumem)
 def test_blad_liczymy_po_kazdym_drzewie(krzywa_bledu):
     X, y = dane([0, 1], a=[1, 2])
     drzewa = [DecisionTreeRegressor().fit(X, reszty) for reszty in ([-0.5, 0.5], [-0.25, 0.25])]
-    tropy = {
-        "Pierwszy błąd liczymy po pierwszym drzewie, a nie dla samego startu.": [0.25, 0.0625, 0.015625],
-        "Błąd liczysz przed dodaniem drzewa.": [0.25, 0.0625],
-        "To błąd bezwzględny albo pierwiastek z błędu średniokwadratowego.": [0.25, 0.125],
-        "To suma kwadratów, a nie średnia.": [0.125, 0.03125],
-        "Przewidywania drzew trzeba pomnożyć przez tempo.": [0, 0.0625],
-        "Poprawki drzew mają się sumować.": [0.0625, 0.140625],
-        "Pandas dopasowuje wiersze według indeksu, a nie pozycji. Użyj .to_numpy().": [0.5625, 0.765625],
-    }
     wynik = krzywa_bledu(0.5, drzewa, 0.5, X, y).jako(np.ndarray)
-    wynik.rowna_sie([0.0625, 0.015625], "Model przewiduje najpierw 0.25 i 0.75, a potem 0.125 i 0.875.", tropy)
+    wynik.rowna_sie([0.0625, 0.015625], "Model przewiduje najpierw 0.25 i 0.75, a potem 0.125 i 0.875.")
 
 
 def test_blad_dotyczy_nieobcietych_przewidywan_od_podanego_startu(krzywa_bledu):
     X, y = dane([0, 1], a=[1, 2])
     wynik = krzywa_bledu(0.75, [DecisionTreeRegressor().fit(X, [-1, 1])], 1.0, X, y).jako(np.ndarray)
-    tropy = {"Nie obcinaj ani nie zaokrąglaj przewidywań.": [0], "Użyj argumentu start, a nie średniej z y.": [0.25]}
-    wynik.rowna_sie([0.3125], "Model przewiduje -0.25 i 1.75.", tropy)
+    wynik.rowna_sie([0.3125], "Model przewiduje -0.25 i 1.75.")
 
 
 def test_blad_moze_rosnac(krzywa_bledu):

@@ -5,7 +5,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.linear_model import LogisticRegression
 from sklearn.tree import DecisionTreeClassifier
 
-from kata.checks import DOKLADNIE
+from kata.checks import DOKLADNIE, przypadek
 from kata.drzewa.modele import nie_uzywa, podglad
 from kata.drzewa.przyklady import dane, drzewo_o_korzeniu
 
@@ -27,7 +27,9 @@ def test_warunki_ida_od_korzenia_do_liscia(sciezka_decyzji, drzewo):
     warunki = [("wiek", ">", 45.0), ("bmi", "<=", 27.5)]
     tropy = {
         "Kolejność jest odwrócona.": warunki[::-1],
-        "Kończysz za wcześnie. Liść poznasz po tym, że children_left ma dla niego -1.": warunki[:1],
+        "W warunku ma być nazwa cechy, a nie jej numer.": [(1, ">", 45.0), (0, "<=", 27.5)],
+        "Ścieżka zawiera także liść, a on nie ma warunku.": [*warunki, ("bmi", ">", -2.0)],
+        'Znak to zawsze "<=", także gdy pacjent idzie w prawo.': [("wiek", "<=", 45.0), warunki[1]],
         "W warunku ma być próg z drzewa, a nie wartość pacjenta.": [("wiek", ">", 60), ("bmi", "<=", 22)],
     }
     wynik = sciezka_decyzji(drzewo, pd.Series({"bmi": 22.0, "wiek": 60.0}))
@@ -44,17 +46,21 @@ def test_wartosc_rowna_progowi_idzie_na_lewo(sciezka_decyzji, drzewo):
 def test_prog_jest_dowolny_a_drzewo_moze_nie_znac_nazw(sciezka_decyzji, prog):
     drzewo = drzewo_o_korzeniu(1, 2, prog)
     warunki = [("a", ">", drzewo.tree_.threshold[0]), ("b", ">", 4.5)]
-    tropy = {"Liść poznasz po braku dzieci, a nie po progu: ten może być równy -2.": []}
+    tropy = (
+        {"Liść poznasz po braku dzieci, a nie po progu: ten może być ujemny, nawet równy -2.": []} if prog < 0 else {}
+    )
     wynik = sciezka_decyzji(drzewo, pd.Series({"b": 7.0, "a": 3.0}))
     sprawdz_sciezke(wynik, warunki, "Nazwy pochodzą z indeksu pacjenta, a progi z drzewa.", tropy)
 
 
+@przypadek("ta sama cecha powtarza się na ścieżce")
 def test_ta_sama_cecha_moze_sie_powtarzac(sciezka_decyzji):
     drzewo = DecisionTreeClassifier().fit(*dane([0, 0, 0, 1, 1, 0], a=[1, 2, 3, 4, 5, 6]))
     wynik = sciezka_decyzji(drzewo, pd.Series({"a": 9}))
     sprawdz_sciezke(wynik, [("a", ">", 3.5), ("a", ">", 5.5)], "Każdy podział daje osobny warunek.")
 
 
+@przypadek("lewe dziecko nie jest następnym węzłem albo liść nie jest czysty")
 def test_drzewo_moze_byc_przyciete(sciezka_decyzji):
     drzewo = DecisionTreeClassifier(max_leaf_nodes=4).fit(*dane([0, 1, 1, 0, 0, 0, 1, 1, 1], a=[1, *range(1, 9)]))
     warunki = [("a", "<=", 5.5), ("a", "<=", 2.5), ("a", "<=", 1.5)]
@@ -62,6 +68,7 @@ def test_drzewo_moze_byc_przyciete(sciezka_decyzji):
     sprawdz_sciezke(sciezka_decyzji(drzewo, pd.Series({"a": 1})), warunki, zasada)
 
 
+@przypadek("drzewo jest samym liściem; wynikiem jest wtedy pusta lista")
 def test_sam_lisc_nie_ma_warunkow(sciezka_decyzji):
     lisc = DecisionTreeClassifier().fit(*dane([1, 1], a=[1, 2], b=[3, 4]))
     sprawdz_sciezke(sciezka_decyzji(lisc, pd.Series({"a": 1, "b": 3})), [], "To drzewo nie ma żadnego podziału.")
@@ -103,17 +110,21 @@ def obserwuj(waznosc_grup, X, y, grupy, n_repeats, ziarno=0):
         braki = "Pandas dopasowuje wiersze według indeksu i wstawia NaN. Użyj .to_numpy()."
         wynik.czesc("tabela podana modelowi", tablica).wymagaj(not np.isnan(tablica).any(), "Tabela bez braków.", braki)
         wiersz = wynik.czesc("pierwszy wiersz podany modelowi", tablica[0])
-        wiersz.wymagaj(all(tablica[0] // 100 == X.iloc[0] // 100), "Każda wartość zostaje w swojej kolumnie.")
+        wiersz.wymagaj(
+            all(tablica[0] // 100 == X.iloc[0] // 100),
+            "Każda wartość zostaje w swojej kolumnie.",
+            "Kod przenosi wartości między kolumnami, a ma przestawiać wiersze.",
+        )
         numery = pd.DataFrame(tablica % 100, columns=X.columns)
         ruszone = [kolumna for kolumna in X if list(numery[kolumna]) != list(range(len(X)))]
         if ruszone:
             czesc = wynik.czesc("kolumny przetasowane naraz", ruszone)
             nazwa = next((nazwa for nazwa in grupy if set(grupy[nazwa]) == set(ruszone)), None)
-            czesc.wymagaj(nazwa, "Wszystkie kolumny jednej grupy i żadna inna.", "Tasuj zawsze świeżą kopię X.")
+            czesc.wymagaj(nazwa, "Wszystkie kolumny jednej grupy i żadna inna.")
             razem = np.ptp(numery[ruszone].to_numpy(), axis=1).max() == 0
-            czesc.wymagaj(razem, "Jedna permutacja dla całej grupy.", "Tasujesz każdą kolumnę osobno.")
+            czesc.wymagaj(razem, "Jedna permutacja dla całej grupy.")
             kazdy_raz = sorted(numery[ruszone[0]]) == list(range(len(X)))
-            czesc.wymagaj(kazdy_raz, "Permutacja: każdy wiersz dokładnie raz.", "Losujesz ze zwracaniem?")
+            czesc.wymagaj(kazdy_raz, "Permutacja: każdy wiersz dokładnie raz.")
             sasiednie = np.mean(np.diff(numery[ruszone[0]]) == 1)
             czesc.wymagaj(sasiednie < 0.3, "Losowa kolejność wszystkich wierszy.", "Przesunięcie to nie tasowanie.")
             widziane[nazwa].append(tablica)
@@ -133,8 +144,6 @@ def test_kazde_powtorzenie_tasuje_grupe_nowa_permutacja(waznosc_grup, zadanie):
     wynik, widziane = obserwuj(waznosc_grup, *zadanie)
     tropy = {
         "Tasowanie nic nie zmienia: pandas dopasowuje wiersze z powrotem według indeksu. Użyj .to_numpy().": 0,
-        "Każde z n_repeats powtórzeń potrzebuje nowej permutacji.": 1,
-        "Użyj argumentu n_repeats, a nie jego wartości domyślnej.": 10,
     }
     for nazwa, tablice in widziane.items():
         czesc = wynik.czesc(f"liczba różnych przetasowań grupy {nazwa}", len(tablice))
@@ -148,7 +157,11 @@ def test_waznosc_to_sredni_spadek_dokladnosci_takze_ujemny(waznosc_grup, zadanie
     wynik, widziane = obserwuj(waznosc_grup, X, y, grupy, n_repeats)
     wynik.wymagaj(all(widziane.values()), "Każda grupa przetasowana co najmniej raz.")
     po = pd.Series({nazwa: np.mean([Regula().score(tablica, y) for tablica in widziane[nazwa]]) for nazwa in grupy})
-    tropy = {"To dokładność po tasowaniu, a nie jej spadek.": dict(po), "Odejmujesz od jedynki.": dict(1 - po)}
+    tropy = {
+        "To dokładność po tasowaniu, a nie jej spadek.": dict(po),
+        "Odejmujesz od jedynki, a nie od dokładności modelu na X.": dict(1 - po),
+        "Spadki są zsumowane, a mają być uśrednione.": dict(n_repeats * (Regula().score(X, y) - po)),
+    }
     zasada = "Dokładność na X minus średnia dokładność z Twoich przetasowań."
     wynik.wedlug_indeksu().rowna_sie(dict(Regula().score(X, y) - po), zasada, tropy)
 

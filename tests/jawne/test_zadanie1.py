@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from sklearn.tree import DecisionTreeClassifier
 
-from kata.checks import DOKLADNIE, ZAOKRAGLENIE
+from kata.checks import DOKLADNIE, ZAOKRAGLENIE, przypadek
 from kata.drzewa.modele import sprawdz_ustawienia
 from kata.drzewa.przyklady import dane, drzewo_o_korzeniu
 
@@ -16,28 +16,22 @@ def dwa_liscie(X, y):
 
 
 def test_dwie_rownoliczne_klasy_daja_polowe(gini):
-    gini([0, 0, 1, 1]).rowna_sie(0.5, "Bo 1 - (1/4 + 1/4) = 1/2.", {"To entropia, a nie nieczystość Giniego.": 1})
+    gini([0, 0, 1, 1]).rowna_sie(0.5, "Bo 1 - (1/4 + 1/4) = 1/2.")
 
 
 def test_liczy_sie_kwadrat_udzialu_kazdej_klasy(gini):
-    tropy = {
-        "To suma kwadratów udziałów. Odejmij ją od jedynki.": 5 / 9,
-        "To udział mniejszej klasy. Udziały trzeba podnieść do kwadratu.": 1 / 3,
-        "Udziały nie zostały podniesione do kwadratu.": 0,
-        "Do kwadratu podnosisz liczności, a nie udziały.": -4,
-    }
-    gini([1, 0, 1]).rowna_sie(4 / 9, "Bo 1 - (4/9 + 1/9) = 4/9.", tropy)
+    gini([1, 0, 1]).rowna_sie(4 / 9, "Bo 1 - (4/9 + 1/9) = 4/9.")
 
 
+@przypadek("jest tylko jedna klasa")
 def test_czysty_wezel_ma_nieczystosc_zero(gini):
     gini([1, 1, 1]).rowna_sie(0, "Jedyna klasa ma udział 1.")
     gini([0]).rowna_sie(0, "Jedyna klasa ma udział 1.")
 
 
+@przypadek("klas jest więcej niż dwie")
 def test_klas_moze_byc_wiecej_niz_dwie(gini):
-    dwie = "Taki wynik daje wzór dla dwóch klas. Czy Twój kod uwzględnia każdą klasę z osobna?"
-    tropy = {dwie: 4 / 9, "Liczysz tylko klasy 0 i 1.": 7 / 9, "Średnia etykiet to udział tylko dla dwóch klas.": 0}
-    gini([0, 1, 2]).rowna_sie(2 / 3, "Trzy klasy, każda z udziałem 1/3.", tropy)
+    gini([0, 1, 2]).rowna_sie(2 / 3, "Trzy klasy, każda z udziałem 1/3.")
 
 
 @pytest.mark.parametrize("etykiety", [["tak", "nie", "tak", "tak"], [-1, 1, 1, 1], [0.25, 0.5, 0.5, 0.5]])
@@ -51,8 +45,9 @@ def test_etykiety_moga_byc_tablica_albo_seria(gini, etykiety):
 
 
 @pytest.mark.parametrize("etykiety", [[], np.array([], dtype=int), pd.Series([], dtype=int)])
+@przypadek("etykiet nie ma; opis każe wtedy zwrócić 0.0")
 def test_brak_etykiet_daje_zero(gini, etykiety):
-    gini(etykiety).rowna_sie(0, "Tak stanowi opis.", {"Pusta suma to 0, więc wzór daje 1. Obsłuż ten przypadek.": 1})
+    gini(etykiety).rowna_sie(0, "Tak stanowi opis.")
 
 
 def test_pien_ma_glebokosc_1_i_ziarno_42(wytrenuj_pien, X, y):
@@ -73,22 +68,24 @@ def test_pien_jest_wytrenowany_na_wszystkich_danych(wytrenuj_pien, X, y):
 
 def test_kazde_wywolanie_tworzy_nowy_pien(wytrenuj_pien, X, y):
     pierwszy, drugi = wytrenuj_pien(X, y), wytrenuj_pien(*dane([0, 0, 1], a=[1, 2, 3]))
-    drugi.wymagaj(drugi.wartosc is not pierwszy.wartosc, "Nowe drzewo.", "Twórz drzewo wewnątrz funkcji.")
+    drugi.wymagaj(
+        drugi.wartosc is not pierwszy.wartosc,
+        "Nowe drzewo.",
+        "Każde wywołanie zwraca to samo drzewo. Twórz je wewnątrz funkcji.",
+    )
 
 
 def test_korzen_pnia_to_nazwa_cechy_i_prog(odczytaj_korzen):
     X, y = dane([0, 0, 1, 1], wzrost=[170, 160, 170, 160], wiek=[20, 30, 45, 60], waga=[70, 70, 70, 70])
     pien = DecisionTreeClassifier(max_depth=1).fit(X, y)
     cecha, prog = odczytaj_korzen(pien, X.columns).elementy("cecha", "próg")
-    tropy = {"To numer kolumny. Zamień go na nazwę.": 1, "Najpierw cecha, potem próg.": 37.5}
-    cecha.rowna_sie("wiek", "Tylko wiek rozdziela tu klasy.", tropy)
-    prog.rowna_sie(37.5, "Próg leży między 30 a 45.", {"To wpis z liścia. Korzeń ma numer 0.": -2})
+    cecha.rowna_sie("wiek", "Tylko wiek rozdziela tu klasy.")
+    prog.rowna_sie(37.5, "Próg leży między 30 a 45.")
 
 
 def test_drzewo_moze_byc_glebsze_i_nie_znac_nazw(odczytaj_korzen):
     cecha, _ = odczytaj_korzen(drzewo_o_korzeniu(2, 3), ["b", "c", "a"]).elementy("cecha", "próg")
-    tropy = {"To najważniejsza cecha drzewa albo cecha z niższego węzła, a nie z korzenia.": "b"}
-    cecha.rowna_sie("a", "Korzeń dzieli według kolumny numer 2.", tropy)
+    cecha.rowna_sie("a", "Korzeń dzieli według kolumny numer 2.")
 
 
 def test_prog_korzenia_nie_jest_zaokraglony(odczytaj_korzen):
@@ -99,44 +96,40 @@ def test_prog_korzenia_nie_jest_zaokraglony(odczytaj_korzen):
 
 def test_podzial_opisuja_trzy_nieczystosci(policz_podzial):
     wynik = policz_podzial(*dane([0, 0, 1, 1, 1, 1, 1], a=[1, 2, 3, 4, 5, 6, 7]), "a", 3.5)
+    wynik.jako(dict).ma_nazwy("gini_korzenia", "gini_lewego", "gini_prawego", "zysk")
     wynik.klucz("gini_korzenia").rowna_sie(20 / 49, "Wszystkie etykiety to dwa zera i pięć jedynek.")
-    tropy = {"Strony są zamienione albo etykiety nie pasują do wierszy (indeks jest pomieszany).": 0}
-    wynik.klucz("gini_lewego").rowna_sie(4 / 9, "Po lewej są etykiety 0, 0, 1.", tropy)
-    tropy = {"Etykiety nie pasują do wierszy. X i y mają wspólny, pomieszany indeks.": 0.375}
-    wynik.klucz("gini_prawego").rowna_sie(0, "Po prawej są same jedynki.", tropy)
+    wynik.klucz("gini_lewego").rowna_sie(4 / 9, "Po lewej są etykiety 0, 0, 1.")
+    wynik.klucz("gini_prawego").rowna_sie(0, "Po prawej są same jedynki.")
 
 
 def test_zysk_wazy_strony_ich_udzialem(policz_podzial):
     wynik = policz_podzial(*dane([0, 0, 1, 1, 1, 1, 1], a=[1, 2, 3, 4, 5, 6, 7]), "a", 3.5)
-    tropy = {
-        "To zwykła średnia obu stron. Większa strona ma ważyć więcej.": 20 / 49 - 2 / 9,
-        "Nieczystości stron odejmujesz bez wag.": 20 / 49 - 4 / 9,
-        "Wagi stron są zamienione.": 20 / 49 - 4 / 7 * 4 / 9,
-        "To ważona nieczystość stron. Odejmij ją od nieczystości korzenia.": 3 / 7 * 4 / 9,
-    }
-    wynik.klucz("zysk").rowna_sie(20 / 49 - 3 / 7 * 4 / 9, "Bo 20/49 - 3/7 × 4/9 - 4/7 × 0.", tropy, 1.5 * ZAOKRAGLENIE)
+    wynik.klucz("zysk").rowna_sie(
+        20 / 49 - 3 / 7 * 4 / 9, "Bo 20/49 - 3/7 × 4/9 - 4/7 × 0.", tolerancja=1.5 * ZAOKRAGLENIE
+    )
 
 
 def test_wartosc_rowna_progowi_idzie_na_lewo(policz_podzial):
     wynik = policz_podzial(*dane([0, 1, 0, 0, 0], b=[1, 1, 1, 9, 9], a=[1, 2, 3, 4, 5]), "a", 2)
-    tropy = {"Użyj <= zamiast <.": 0, "Dzielisz według pierwszej kolumny, a nie według argumentu cecha.": 4 / 9}
-    wynik.klucz("gini_lewego").rowna_sie(0.5, "Po lewej są wiersze z a = 1 i a = 2.", tropy)
-    tropy = {"Wiersz równy progowi trafił także na prawo. Użyj > zamiast >=.": 0.375}
-    wynik.klucz("gini_prawego").rowna_sie(0, "Po prawej są same zera.", tropy)
+    wynik.klucz("gini_lewego").rowna_sie(0.5, "Po lewej są wiersze z a = 1 i a = 2.")
+    wynik.klucz("gini_prawego").rowna_sie(0, "Po prawej są same zera.")
 
 
+@przypadek("klas jest więcej niż dwie")
 def test_podzial_moze_dotyczyc_wielu_klas(policz_podzial):
     wynik = policz_podzial(*dane([0, 1, 2, 2, 3, 3], a=[1, 2, 3, 4, 5, 6]), "a", 3.5)
     for klucz, wartosc in {"gini_korzenia": 13 / 18, "gini_lewego": 2 / 3, "gini_prawego": 4 / 9}.items():
         wynik.klucz(klucz).rowna_sie(wartosc, "Po lewej są klasy 0, 1, 2, a po prawej 2, 3, 3. Każda liczy się osobno.")
 
 
+@przypadek("wartości różnią się od progu dopiero na dalekim miejscu po przecinku; nie zaokrąglaj")
 def test_prog_podzialu_nie_jest_zaokraglany(policz_podzial):
     wynik = policz_podzial(*dane([0, 1], a=[0.1234561, 0.1234563]), "a", 0.1234562)
-    wynik.klucz("zysk").rowna_sie(0.5, "Próg rozdziela oba wiersze.", {"Nie zaokrąglaj progu ani cechy.": 0})
+    wynik.klucz("zysk").rowna_sie(0.5, "Próg rozdziela oba wiersze.")
 
 
 @pytest.mark.parametrize(("prog", "pusta", "pelna"), [(0, "lewego", "prawego"), (9, "prawego", "lewego")])
+@przypadek("jedna ze stron jest pusta; ma ona wtedy nieczystość 0.0")
 def test_strona_moze_byc_pusta(policz_podzial, prog, pusta, pelna):
     wynik = policz_podzial(*dane([0, 0, 0, 1], a=[1, 2, 3, 4]), "a", prog)
     wynik.klucz(f"gini_{pusta}").rowna_sie(0, "Pusta strona ma nieczystość 0.")

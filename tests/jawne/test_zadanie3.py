@@ -1,11 +1,12 @@
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.tree import DecisionTreeClassifier
 
-from kata.checks import DOKLADNIE, pasuje
+from kata.checks import DOKLADNIE, pasuje, przypadek
 from kata.drzewa.modele import Walidacja, sprawdz_roznice, trenuje_tylko
 from kata.drzewa.przyklady import tabela
-from kata.drzewa.rysunki import osie_z_punktami, sprawdz_podpisy
+from kata.drzewa.rysunki import osie_z_punktami, sprawdz_podpisy, sprawdz_zakres
 
 DRZEWO = DecisionTreeClassifier(random_state=42)
 OGRANICZONE = DecisionTreeClassifier(max_depth=5, min_samples_leaf=10, random_state=42)
@@ -35,6 +36,11 @@ def test_oceniane_drzewa_maja_ziarno_42_i_podane_alfy(ocen_alfy, X, y, cv, alfy)
     trenuje_tylko(ocen_alfy, (X, y, cv, alfy), DRZEWO, ccp_alpha=alfy)
 
 
+def test_tabela_ma_kolumny_z_opisu(ocen_alfy, X, y, cv, alfy):
+    wynik = ocen_alfy(X, y, cv, alfy).jako(pd.DataFrame)
+    wynik.ma_nazwy("ccp_alpha", "srednia_cv", "odchylenie_cv", "liczba_lisci")
+
+
 def test_wiersze_sa_w_podanej_kolejnosci(ocen_alfy, X, y, cv, alfy):
     kolumna = ocen_alfy(X, y, cv, alfy).ustawienia("ccp_alpha")
     kolumna.rowna_sie(list(alfy), "Jeden wiersz na kandydata, w podanej kolejności.", tolerancja=DOKLADNIE)
@@ -59,28 +65,21 @@ def test_liscie_opisuja_drzewo_z_calego_X(ocen_alfy, X, y, cv, alfy, wzorzec):
 
 
 def test_wygrywa_wiersz_o_najwyzszej_sredniej(najlepsza_alfa):
-    tropy = {
-        "To najlepszy wynik, a nie alfa, która go daje.": 0.9,
-        "To numer albo etykieta wiersza. Odczytaj z niego ccp_alpha.": 1,
-        "To alfa z sąsiedniego wiersza. Etykiety (idxmax) służą do .loc, a pozycje (argmax) do .iloc.": 0.1,
-        "To alfa z innego wiersza. Etykiety (idxmax) służą do .loc, a pozycje (argmax) do .iloc.": 0.0001,
-        "To wiersz o najniższej średniej albo o największej alfie.": 0.2,
-    }
     wynik = najlepsza_alfa(wyniki([0.2, 0.1, 0.00123456789, 0.0001], [0.6, 0.7, 0.9, 0.8], [1, 2, 30, 90]))
-    wynik.rowna_sie(0.00123456789, "Ta alfa ma najwyższą średnią, 0.9.", tropy, DOKLADNIE)
+    wynik.rowna_sie(0.00123456789, "Ta alfa ma najwyższą średnią, 0.9.", tolerancja=DOKLADNIE)
 
 
 @pytest.mark.parametrize("remisujace", [[0.01, 0.03, 0.02], [0.03, 0.01, 0.02], [0.02, 0.01, 0.03]])
+@przypadek("kilka alf remisuje; ma wtedy wygrać największa")
 def test_przy_remisie_wygrywa_wieksza_alfa(najlepsza_alfa, remisujace):
     wynik = najlepsza_alfa(wyniki([*remisujace, 0.1], [0.875, 0.875, 0.875, 0.75], [6, 6, 6, 2]))
-    tropy = {"To najmniejsza z remisujących alf.": 0.01, "Przy remisie decyduje alfa, a nie kolejność wierszy.": 0.02}
-    wynik.rowna_sie(0.03, "Trzy wiersze remisują, więc wygrywa największa z ich alf.", tropy, DOKLADNIE)
+    wynik.rowna_sie(0.03, "Trzy wiersze remisują, więc wygrywa największa z ich alf.", tolerancja=DOKLADNIE)
 
 
+@przypadek("średnie różnią się bardzo mało; porównuj je bez zaokrąglania i bez tolerancji")
 def test_prawie_remis_nie_jest_remisem(najlepsza_alfa):
     wynik = najlepsza_alfa(wyniki([0.01, 0.02], [0.875 + 2**-15, 0.875], [9, 6]))
-    tropy = {"Porównuj średnie bez zaokrąglania i bez tolerancji.": 0.02}
-    wynik.rowna_sie(0.01, "Ta alfa ma odrobinę wyższą średnią.", tropy, DOKLADNIE)
+    wynik.rowna_sie(0.01, "Ta alfa ma odrobinę wyższą średnią.", tolerancja=DOKLADNIE)
 
 
 def test_wybrana_alfa_maksymalizuje_wynik_walidacji(najlepsza_alfa, alfy, wzorzec):
@@ -99,8 +98,14 @@ def test_wykres_pokazuje_srednia_wzgledem_alfy(wykres_alfy, krzywa):
 
 def test_os_x_jest_logarytmiczna(wykres_alfy, krzywa):
     wynik = wykres_alfy(krzywa)
-    skala = osie_z_punktami(wynik, krzywa["ccp_alpha"], krzywa["srednia_cv"]).get_xscale()
-    wynik.czesc("skala osi x", skala).rowna_sie("log", "Oś x ma skalę logarytmiczną (set_xscale).")
+    osie = osie_z_punktami(wynik, krzywa["ccp_alpha"], krzywa["srednia_cv"])
+    trop = "Oś x nie ma skali logarytmicznej." + (" Ma ją oś y." if osie.get_yscale() == "log" else "")
+    wynik.czesc("skala osi x", osie.get_xscale()).wymagaj(osie.get_xscale() == "log", "'log' (set_xscale).", trop)
+
+
+def test_punkty_mieszcza_sie_w_zakresie_osi(wykres_alfy, krzywa):
+    wynik = wykres_alfy(krzywa)
+    sprawdz_zakres(wynik, osie_z_punktami(wynik, krzywa["ccp_alpha"], krzywa["srednia_cv"]))
 
 
 def test_obie_osie_sa_podpisane(wykres_alfy, krzywa):

@@ -1,13 +1,11 @@
-import threading
-import time
-
+import pandas as pd
 import pytest
 from sklearn.ensemble import RandomForestClassifier
 
-from kata.checks import jest_liczba
-from kata.drzewa.modele import Walidacja, podglad, trenuje_tylko
+from kata.checks import jest_liczba, przypadek
+from kata.drzewa.modele import Walidacja, spowolniony_las, trenuje_tylko
 from kata.drzewa.przyklady import tabela
-from kata.drzewa.rysunki import osie_z_punktami, sprawdz_podpisy, sprawdz_rozrzut
+from kata.drzewa.rysunki import osie_z_punktami, sprawdz_podpisy, sprawdz_rozrzut, sprawdz_zakres
 
 LAS = RandomForestClassifier(random_state=42)
 
@@ -36,6 +34,11 @@ def test_lasy_maja_ziarno_42(ocen_liczbe_drzew, X, y, cv, liczby_drzew):
     trenuje_tylko(ocen_liczbe_drzew, (X, y, cv, liczby_drzew), LAS, dowolne=["n_estimators"])
 
 
+def test_tabela_ma_kolumny_z_opisu(ocen_liczbe_drzew, X, y, cv, liczby_drzew):
+    wynik = ocen_liczbe_drzew(X, y, cv, liczby_drzew).jako(pd.DataFrame)
+    wynik.ma_nazwy("n_estimators", "srednia_cv", "odchylenie_cv", "czas_s")
+
+
 def test_wiersze_sa_w_podanej_kolejnosci(ocen_liczbe_drzew, X, y, cv, liczby_drzew):
     tropy = {"To wartości domyślne. Użyj argumentu liczby_drzew.": [1, 5, 10, 25, 50, 100, 200]}
     kolumna = ocen_liczbe_drzew(X, y, cv, liczby_drzew).ustawienia("n_estimators")
@@ -51,28 +54,24 @@ def test_odchylenie_pochodzi_z_podanych_foldow(ocen_liczbe_drzew, X, y, cv, licz
 
 
 def test_czas_mierzy_walidacje_jednego_wiersza(ocen_liczbe_drzew, paski, cv):
-    przerwy, po_kolei = [], threading.Lock()
-
-    def spowolnij_pierwszy_las(las, X):
-        with po_kolei:
-            if las.n_estimators == 2 and len(X) < len(paski[0]):
-                przerwy.append(0.05)
-                time.sleep(0.05)
-
-    with podglad(RandomForestClassifier, "fit", spowolnij_pierwszy_las):
-        wynik = ocen_liczbe_drzew.od_nowa(*paski, cv, [2, 1, 3])
-    czasy, opoznienie, luz = wynik.kolumna("czas_s"), sum(przerwy[: cv.n_splits]), 0.02
-    nieujemne = all(jest_liczba(czas) and czas >= 0 for czas in czasy.wartosc)
-    czasy.wymagaj(nieujemne, "Nieujemne liczby sekund: koniec minus start.")
+    with spowolniony_las(n_estimators=2) as sekundy:
+        wynik = ocen_liczbe_drzew.od_nowa(*paski, cv, [2, 1])
+    czasy, luz = wynik.kolumna("czas_s"), 0.02
+    czasy.wymagaj(all(map(jest_liczba, czasy.wartosc)), "Liczby sekund.", "W kolumnie czas_s nie ma liczb.")
+    czasy.wymagaj(min(czasy.wartosc) >= 0, "Nieujemne liczby sekund.", "Czas jest ujemny: odejmij start od końca.")
+    najkrocej = cv.n_splits * sum(min(pomiary, default=0) for pomiary in sekundy.values())
     czasy.wymagaj(
-        czasy.wartosc[0] >= opoznienie - luz,
-        f"W pierwszym wierszu co najmniej {opoznienie:.2f} s, bo o tyle test spowolnił trenowanie tego lasu.",
-        "Pomiar ma objąć wszystkie foldy tego wiersza i używać zegara (time.perf_counter), a nie czasu procesora.",
+        czasy.wartosc[0] >= najkrocej - luz,
+        f"W pierwszym wierszu co najmniej {najkrocej - luz:.2f} s, bo test spowolnił trenowanie i ocenę tego lasu.",
+        "czas_s jest krótszy niż walidacja. Pomiar ma objąć trenowanie i ocenę na wszystkich foldach wiersza, "
+        "według zegara (time.perf_counter), a nie czasu procesora.",
     )
     czasy.wymagaj(
         sum(czasy.wartosc) <= wynik.sekundy + luz,
         f"Łącznie najwyżej {wynik.sekundy:.2f} s, bo tyle trwało całe wywołanie.",
-        "Uruchamiaj stoper od nowa dla każdego wiersza i podawaj czas w sekundach.",
+        "czas_s to odczyt zegara, a nie różnica odczytów, albo nie jest podany w sekundach."
+        if czasy.wartosc[0] > wynik.sekundy + luz
+        else "Czasy narastają z wiersza na wiersz. Uruchamiaj stoper od nowa dla każdego wiersza.",
     )
 
 
@@ -86,37 +85,33 @@ def test_rozrzut_to_jedno_odchylenie_w_kazda_strone(wykres_liczby_drzew, krzywa)
     sprawdz_rozrzut(wynik, osie_z_punktami(wynik, x, srednie), x, srednie, krzywa["odchylenie_cv"])
 
 
+def test_punkty_mieszcza_sie_w_zakresie_osi(wykres_liczby_drzew, krzywa):
+    wynik = wykres_liczby_drzew(krzywa)
+    sprawdz_zakres(wynik, osie_z_punktami(wynik, krzywa["n_estimators"], krzywa["srednia_cv"]))
+
+
 def test_obie_osie_sa_podpisane(wykres_liczby_drzew, krzywa):
     wynik = wykres_liczby_drzew(krzywa)
     sprawdz_podpisy(wynik, osie_z_punktami(wynik, krzywa["n_estimators"], krzywa["srednia_cv"]))
 
 
 def test_wygrywa_najmniejszy_z_prawie_najlepszych_lasow(punkt_nasycenia):
-    tropy = {
-        "To najlepszy las. Uwzględnij tolerancję.": 50,
-        "To największy z wystarczających lasów, a potrzebny jest najmniejszy.": 70,
-        "Ten wiersz ma za niski wynik. Czy porównujesz z najwyższą średnią w tabeli?": 5,
-    }
     wynik = punkt_nasycenia(wyniki([5, 20, 50, 70, 90], [0.8, 0.897, 0.9, 0.898, 0.8]))
-    wynik.rowna_sie(20, "Wystarczy wynik 0.9 - 0.005 = 0.895.", tropy)
+    wynik.rowna_sie(20, "Wystarczy wynik 0.9 - 0.005 = 0.895.")
 
 
 def test_kolejnosc_wierszy_nie_ma_znaczenia(punkt_nasycenia):
     wynik = punkt_nasycenia(wyniki([120, 8, 30, 45, 70, 6], [0.9, 0.8948, 0.898, 0.85, 0.896, 0.8947]))
-    tropy = {
-        "To pierwszy pasujący wiersz, a tabela nie jest posortowana.": 120,
-        "Ten las wystarcza, ale nie jest najmniejszy. Przejrzyj wszystkie wiersze.": 70,
-    }
-    wynik.rowna_sie(30, "Wynik co najmniej 0.895 mają lasy o 120, 30 i 70 drzewach.", tropy)
+    wynik.rowna_sie(30, "Wynik co najmniej 0.895 mają lasy o 120, 30 i 70 drzewach.")
 
 
+@przypadek("mniejszy las liczył się dłużej; czas nie wpływa na wybór")
 def test_czas_nie_wplywa_na_wybor(punkt_nasycenia):
     wynik = punkt_nasycenia(wyniki([10, 12], [0.9, 0.9]).assign(czas_s=[0.7, 0.6]))
-    wynik.rowna_sie(10, "Wygrywa mniejszy las.", {"To las najszybszy albo ostatni, a nie najmniejszy.": 12})
+    wynik.rowna_sie(10, "Wygrywa mniejszy las.")
 
 
 @pytest.mark.parametrize(("tolerancja", "liczba"), [(0.125, 30), (0.25, 10), (0, 80)])
 def test_wynik_na_granicy_tolerancji_wystarcza(punkt_nasycenia, tolerancja, liczba):
     wynik = punkt_nasycenia(wyniki([10, 30, 50, 80], [0.625, 0.75, 0.873046875, 0.875]), tolerancja)
-    tropy = {"Odejmij od najlepszego wyniku argument tolerancja i porównuj przez >=.": 50}
-    wynik.rowna_sie(liczba, f"Wystarczy wynik równy {0.875 - tolerancja}.", tropy)
+    wynik.rowna_sie(liczba, f"Wystarczy wynik równy {0.875 - tolerancja}.")

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from sklearn.ensemble import RandomForestClassifier
 
+from kata.checks import przypadek
 from kata.drzewa.modele import NierowneFoldy, Walidacja, trenuje_tylko
 from kata.drzewa.przyklady import las_o_korzeniach, tabela
 
@@ -30,6 +31,11 @@ def test_lasy_maja_ziarno_42_i_podana_liczbe_drzew(ocen_max_features, X, y, cv, 
     trenuje_tylko(ocen_max_features, (X, y, cv, warianty, las.n_estimators), las, dowolne=["max_features"])
 
 
+def test_tabela_ma_kolumny_z_opisu(ocen_max_features, X, y, cv, warianty, las):
+    wynik = ocen_max_features(X, y, cv, warianty, las.n_estimators).jako(pd.DataFrame)
+    wynik.ma_nazwy("max_features", "srednia_cv", "odchylenie_cv")
+
+
 def test_wiersze_sa_w_podanej_kolejnosci(ocen_max_features, X, y, cv, warianty, las):
     tropy = {"To wartości domyślne. Użyj argumentu warianty.": [1, 2, "sqrt", 4, 6, None]}
     kolumna = ocen_max_features(X, y, cv, warianty, las.n_estimators).ustawienia("max_features")
@@ -44,6 +50,7 @@ def test_odchylenie_pochodzi_z_podanych_foldow(ocen_max_features, X, y, cv, wari
     wzorzec.sprawdz_odchylenia(ocen_max_features(X, y, cv, warianty, las.n_estimators))
 
 
+@przypadek("cech nie jest osiem; przekaż wariant lasowi bez zamiany na liczbę")
 def test_wariant_trafia_do_lasu_przy_kazdej_liczbie_cech(ocen_max_features, paski):
     y, warianty = paski[1], ["log2", "sqrt", None]  # przy 30 cechach to 4, 5 i 30
     X = pd.DataFrame(np.random.default_rng(0).normal(size=(len(y), 30)), y.index).add_prefix("cecha_")
@@ -54,13 +61,8 @@ def test_wariant_trafia_do_lasu_przy_kazdej_liczbie_cech(ocen_max_features, pask
 
 
 def test_od_najlepszego_wariantu_odejmujemy_wiersz_none(przewaga_nad_baggingiem):
-    tropy = {
-        "Odejmujesz najsłabszy wynik, a nie wynik wiersza z None.": 0.0811,
-        'Liczy się najlepszy wariant, a nie zawsze "sqrt".': 0.0211,
-        "Liczy się najlepszy wariant, a nie średnia z wariantów.": 0.00153,
-    }
     wynik = przewaga_nad_baggingiem(wyniki([1, "sqrt", 4, None], [0.8512, 0.9211, 0.9323, 0.9]))
-    wynik.rowna_sie(0.0323, "Bo 0.9323 - 0.9.", tropy)
+    wynik.rowna_sie(0.0323, "Bo 0.9323 - 0.9.")
 
 
 @pytest.mark.parametrize(
@@ -71,24 +73,19 @@ def test_wiersz_none_moze_stac_gdziekolwiek(przewaga_nad_baggingiem, max_feature
     wynik.rowna_sie(0.125, "Bo 0.875 - 0.75. Wiersz z None znajdziesz metodą .isna(), gdziekolwiek stoi.")
 
 
+@przypadek("inny wariant ma taki sam wynik jak None; pomiń tylko wiersz z None")
 def test_remis_z_wierszem_none_daje_zero(przewaga_nad_baggingiem):
-    tropy = {"Pomiń tylko wiersz z None, a nie każdy wiersz o takim samym wyniku.": -0.375}
-    przewaga_nad_baggingiem(wyniki([1, 8, None], [0.5, 0.875, 0.875])).rowna_sie(0, "Bo 0.875 - 0.875.", tropy)
+    przewaga_nad_baggingiem(wyniki([1, 8, None], [0.5, 0.875, 0.875])).rowna_sie(0, "Bo 0.875 - 0.875.")
 
 
+@przypadek("wygrywa wiersz z None i wynik ma być ujemny")
 def test_przewaga_moze_byc_ujemna(przewaga_nad_baggingiem):
-    tropy = {"Wiersz z None nie bierze udziału w wyborze najlepszego, a ujemnego wyniku nie zastępuje się zerem.": 0}
-    przewaga_nad_baggingiem(wyniki([1, 2, None], [0.5, 0.75, 0.875])).rowna_sie(-0.125, "Bo 0.75 - 0.875.", tropy)
+    przewaga_nad_baggingiem(wyniki([1, 2, None], [0.5, 0.75, 0.875])).rowna_sie(-0.125, "Bo 0.75 - 0.875.")
 
 
 def test_wynik_to_udzial_drzew_z_cecha_w_korzeniu(cechy_w_korzeniach):
     las = las_o_korzeniach([0, 2, 0, 1, 0, 2, 0], liczba_kolumn=3)
-    tropy = {
-        "To liczby drzew. Podziel je przez liczbę wszystkich drzew.": {"c": 4, "a": 1, "b": 2},
-        "Dzielisz przez 100, a ten las ma 7 drzew.": {"c": 0.04, "a": 0.01, "b": 0.02},
-        "To ważności cech, a nie udziały w korzeniach.": dict(zip("cab", las.feature_importances_, strict=True)),
-        "W indeksie są numery kolumn zamiast nazw.": {0: 4 / 7, 1: 1 / 7, 2: 2 / 7},
-    }
+    tropy = {"W indeksie są numery kolumn zamiast nazw.": {0: 4 / 7, 1: 1 / 7, 2: 2 / 7}}
     udzialy = cechy_w_korzeniach(las, ["c", "a", "b"]).wedlug_indeksu()
     udzialy.rowna_sie({"c": 4 / 7, "a": 1 / 7, "b": 2 / 7}, "W korzeniach są kolejno c, b, c, a, c, b, c.", tropy)
 

@@ -1,11 +1,13 @@
 from itertools import product
 
+import pandas as pd
 import pytest
 from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
+from sklearn.model_selection import KFold
 
-from kata.checks import jest_liczba
+from kata.checks import jest_liczba, przypadek
 from kata.drzewa.modele import Walidacja, sprawdz_roznice, trenuje_tylko
-from kata.drzewa.przyklady import tabela
+from kata.drzewa.przyklady import dane, tabela
 
 BOOSTING = HistGradientBoostingClassifier(random_state=42)
 
@@ -42,6 +44,11 @@ def test_modele_maja_ziarno_42(ocen_boosting, X, y, cv, siatka):
     trenuje_tylko(ocen_boosting, (X, y, cv, *siatka), BOOSTING, dowolne=["learning_rate", "max_iter"])
 
 
+def test_tabela_ma_kolumny_z_opisu(ocen_boosting, X, y, cv, siatka):
+    wynik = ocen_boosting(X, y, cv, *siatka).jako(pd.DataFrame)
+    wynik.ma_nazwy("learning_rate", "max_iter", "srednia_cv", "odchylenie_cv")
+
+
 def test_kazda_para_ma_srednia_z_podanych_foldow(ocen_boosting, X, y, cv, siatka, wzorzec):
     wzorzec.sprawdz_srednie(w_kolejnosci_siatki(ocen_boosting(X, y, cv, *siatka), siatka))
 
@@ -59,22 +66,28 @@ def test_najlepszy_wiersz_jest_pierwszy(ocen_boosting, X, y, cv, siatka, wzorzec
     kolumna.rowna_sie(sorted(wzorzec.srednie, reverse=True), "Wiersze idą od najwyższej średniej do najniższej.", tropy)
 
 
+@przypadek("lepszy model ma duży rozrzut; o kolejności decyduje sama srednia_cv")
+def test_odchylenie_nie_wplywa_na_kolejnosc(ocen_boosting):
+    """Cecha myli się tylko w ostatnim foldzie: kto z niej korzysta, ma średnią 0.85 i odchylenie 0.26, a nie 0.7 i 0."""
+    etykiety = [1] * 15 + [0] * 35
+    X, y = dane(etykiety * 4, a=etykiety * 3 + [0] * 15 + [1] * 15 + [0] * 20)
+    kolumna = ocen_boosting(X, y, KFold(4), [0.001, 1.0], [2]).kolumna("srednia_cv")
+    kolumna.rowna_sie([0.85, 0.7], "Wiersze idą od najwyższej średniej, bez względu na odchylenie.")
+
+
 def test_przyrost_to_roznica_dla_kazdego_tempa(przyrost_z_iteracji):
     wynik = przyrost_z_iteracji(wyniki([0.05, 0.05, 0.2, 0.2], [30, 120, 30, 120], [0.8, 0.8765, 0.9, 0.9123]))
-    tropy = {"W indeksie są numery wierszy zamiast wartości learning_rate.": {0: 0.0765, 1: 0.0123}}
-    wynik.wedlug_indeksu().rowna_sie({0.05: 0.0765, 0.2: 0.0123}, "Wynik po 120 iteracjach minus wynik po 30.", tropy)
+    wynik.wedlug_indeksu().rowna_sie({0.05: 0.0765, 0.2: 0.0123}, "Wynik po 120 iteracjach minus wynik po 30.")
 
 
 def test_kolejnosc_wierszy_nie_ma_znaczenia(przyrost_z_iteracji):
     wynik = przyrost_z_iteracji(wyniki([0.2, 0.05, 0.2, 0.05], [120, 30, 30, 120], [0.875, 0.5, 0.75, 0.75]))
-    tropy = {"Odejmujesz wiersz pierwszy od ostatniego, a tabela nie jest posortowana.": {0.05: 0.25, 0.2: -0.125}}
-    wynik.wedlug_indeksu().rowna_sie({0.05: 0.25, 0.2: 0.125}, "Odejmowane wiersze mają to samo tempo.", tropy)
+    wynik.wedlug_indeksu().rowna_sie({0.05: 0.25, 0.2: 0.125}, "Odejmowane wiersze mają to samo tempo.")
 
 
 def test_licza_sie_skrajne_liczby_iteracji_a_przyrost_moze_byc_ujemny(przyrost_z_iteracji):
     wynik = przyrost_z_iteracji(wyniki([0.3] * 4, [40, 9, 100, 20], [0.9375, 0.75, 0.625, 0.5]))
-    tropy = {"To najlepszy wynik minus najsłabszy. Wiersze wybieraj według max_iter.": {0.3: 0.4375}}
-    wynik.wedlug_indeksu().rowna_sie({0.3: -0.125}, "Wynik po 100 iteracjach minus wynik po 9.", tropy)
+    wynik.wedlug_indeksu().rowna_sie({0.3: -0.125}, "Wynik po 100 iteracjach minus wynik po 9.")
 
 
 def test_las_ma_ziarno_42_i_podana_liczbe_drzew(przewaga_nad_lasem, X, y, cv, las):

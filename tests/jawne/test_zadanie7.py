@@ -5,7 +5,7 @@ from sklearn.base import clone
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.inspection import permutation_importance
 
-from kata.checks import DOKLADNIE
+from kata.checks import DOKLADNIE, przypadek
 from kata.drzewa.modele import Walidacja, sprawdz_roznice, trenuje_tylko
 from kata.drzewa.przyklady import tabela
 
@@ -54,6 +54,7 @@ def zbiory(X_plus, y):
 
 def test_kopia_ma_te_same_wiersze_i_dwie_nowe_kolumny(dodaj_szum, pacjenci, ziarno_szumu):
     wynik = dodaj_szum(pacjenci, np.random.default_rng(ziarno_szumu)).jako(pd.DataFrame)
+    wynik.ma_nazwy(*pacjenci.columns, *SZUM)
     kolumny = wynik.czesc("kolumny (alfabetycznie)", sorted(wynik.wartosc.columns, key=str))
     kolumny.rowna_sie(sorted([*pacjenci.columns, *SZUM]), "Kolumny X i dwie kolumny szumu.")
     tropy = {"Indeks został zresetowany albo posortowany.": list(range(len(pacjenci)))}
@@ -71,7 +72,6 @@ def test_szum_pochodzi_z_podanego_generatora(dodaj_szum, pacjenci, ziarno_szumu)
                 pd.Series(liczby).reindex(pacjenci.index)
             ),
             "Cała kolumna ma jedną wartość. Podaj parametr size.": [liczby[0]] * n,
-            "Losujesz z własnego generatora. Użyj argumentu rng.": np.random.default_rng(42).standard_normal(n),
             "Szum binarny jest losowany przed ciągłym.": (odwrotnie.choice(2, n), odwrotnie.standard_normal(n))[1],
         }
         zasada = "Kolejne liczby z argumentu rng: najpierw rng.normal, potem rng.integers(0, 2)."
@@ -95,9 +95,12 @@ def test_kazda_nazwa_ma_swoja_waznosc(ranking_gini, X_plus, y, las):
 def test_ranking_zaczyna_sie_od_najwazniejszej_cechy(ranking_gini, X_plus, y, las):
     wynik = ranking_gini(X_plus, y, las.n_estimators).jako(pd.Series)
     trop = "Sortujesz rosnąco. Dodaj ascending=False." if wynik.wartosc.is_monotonic_increasing else ""
+    if list(wynik.wartosc.index) == list(X_plus.columns):
+        trop = "Wynik nie jest posortowany. sort_values zwraca nową serię."
     wynik.wymagaj(wynik.wartosc.is_monotonic_decreasing, "Kolejność od największej ważności do najmniejszej.", trop)
 
 
+@przypadek("cech jest dużo, a część ma ważność 0; ranking ma zawierać wszystkie")
 def test_ranking_obejmuje_takze_cechy_bez_znaczenia(ranking_gini, paski):
     stale = dict.fromkeys([*"abcdefghi", *SZUM], 0)
     wynik = ranking_gini(paski[0].assign(**stale), paski[1], 1).wedlug_indeksu()
@@ -114,25 +117,27 @@ def test_szum_ciagly_wyprzedza_binarny_w_waznosci_giniego(ranking_gini, z_szumem
 
 def test_miejsca_liczymy_od_jedynki(miejsca_szumu):
     wynik = miejsca_szumu(ranking_cech("wiek", "bmi", *SZUM)).jako(tuple)
-    tropy = {"Miejsca liczymy od 1, a nie od 0.": (2, 3), "To ważności, a nie miejsca.": (0.2, 0.1)}
-    wynik.rowna_sie((3, 4), "Szum ciągły jest trzeci, a binarny czwarty.", tropy)
+    wynik.rowna_sie((3, 4), "Szum ciągły jest trzeci, a binarny czwarty.")
 
 
 def test_najpierw_podajemy_miejsce_ciaglego(miejsca_szumu):
     wynik = miejsca_szumu(ranking_cech("szum_binarny", "wiek", "bmi", "szum_ciagly", "waga")).jako(tuple)
-    wynik.rowna_sie((4, 1), "Szum ciągły jest czwarty, a binarny pierwszy.", {"Miejsca są zamienione.": (1, 4)})
+    wynik.rowna_sie((4, 1), "Szum ciągły jest czwarty, a binarny pierwszy.")
 
 
 def test_porownywany_las_ma_ziarno_42_i_podana_liczbe_drzew(porownaj_waznosci, zbiory, las, powtorzenia):
     trenuje_tylko(porownaj_waznosci, (*zbiory, las.n_estimators, powtorzenia), las)
 
 
+def test_tabela_ma_kolumny_z_opisu(porownaj_waznosci, zbiory, las, powtorzenia):
+    wynik = porownaj_waznosci(*zbiory, las.n_estimators, powtorzenia).jako(pd.DataFrame)
+    wynik.ma_nazwy("gini", "permutacyjna")
+
+
 def test_pierwsza_miara_pochodzi_ze_zbioru_uczacego(porownaj_waznosci, zbiory, las, powtorzenia):
-    X_ucz, y_ucz, X_test, y_test = zbiory
-    tropy = {
-        "Las uczy się na zbiorze testowym.": lambda: nazwane(X_ucz, clone(las).fit(X_test, y_test).feature_importances_)
-    }
+    X_ucz, y_ucz, _, _ = zbiory
     waznosci = nazwane(X_ucz, clone(las).fit(X_ucz, y_ucz).feature_importances_)
+    tropy = {"W indeksie są numery wierszy zamiast nazw cech.": dict(enumerate(waznosci.values()))}
     kolumna = porownaj_waznosci(*zbiory, las.n_estimators, powtorzenia).wedlug_indeksu("gini")
     kolumna.rowna_sie(waznosci, "Pod nazwą cechy stoi jej ważność w lesie wytrenowanym na zbiorze uczącym.", tropy)
 
@@ -140,18 +145,27 @@ def test_pierwsza_miara_pochodzi_ze_zbioru_uczacego(porownaj_waznosci, zbiory, l
 def test_druga_miara_pochodzi_ze_zbioru_testowego(porownaj_waznosci, zbiory, las, powtorzenia):
     X_ucz, y_ucz, X_test, y_test = zbiory
     model = clone(las).fit(X_ucz.to_numpy(), y_ucz)
-
-    def spadki(X, y, n_repeats=powtorzenia, pole="importances_mean"):
-        return nazwane(X, permutation_importance(model, X.to_numpy(), y, n_repeats=n_repeats, random_state=42)[pole])
-
+    spadki = permutation_importance(model, X_test.to_numpy(), y_test, n_repeats=powtorzenia, random_state=42)
     tropy = {
-        "To ważność zmierzona na zbiorze uczącym, którego las zdążył się nauczyć.": lambda: spadki(X_ucz, y_ucz),
-        "To odchylenie, a nie średnia.": lambda: spadki(X_test, y_test, pole="importances_std"),
-        "Przekaż dalej argument n_repeats.": lambda: spadki(X_test, y_test, 5),
-        "Liczba powtórzeń jest wpisana na stałe. Użyj n_repeats.": lambda: spadki(X_test, y_test, 10),
+        "To odchylenie, a nie średnia.": nazwane(X_test, spadki.importances_std),
+        "To mediana, a nie średnia.": nazwane(X_test, np.median(spadki.importances, axis=1)),
+        "To wynik jednego przetasowania, a nie średnia.": nazwane(X_test, spadki.importances[:, 0]),
+        "Ujemne wartości straciły znak. Usuń abs().": nazwane(X_test, abs(spadki.importances_mean)),
+        "Ujemne ważności są zastąpione zerem, a mają pozostać ujemne.": nazwane(
+            X_test, spadki.importances_mean.clip(0)
+        ),
     }
     kolumna = porownaj_waznosci(*zbiory, las.n_estimators, powtorzenia).wedlug_indeksu("permutacyjna")
-    kolumna.rowna_sie(spadki(X_test, y_test), "Średnia z permutation_importance na X_test, z random_state=42.", tropy)
+    zasada = "Średnia z permutation_importance na X_test, z random_state=42."
+    kolumna.rowna_sie(nazwane(X_test, spadki.importances_mean), zasada, tropy)
+
+
+def test_powtorzen_moze_byc_wiele(porownaj_waznosci, paski):
+    X, y = paski[0].assign(szum_ciagly=0.5, szum_binarny=0), paski[1]
+    las = RandomForestClassifier(n_estimators=1, random_state=42).fit(X.to_numpy(), y)
+    spadek = permutation_importance(las, X.to_numpy(), y, n_repeats=12, random_state=42).importances_mean[0]
+    wynik = porownaj_waznosci(X, y, X, y, 1, 12).wedlug_indeksu("permutacyjna")
+    wynik.klucz("pozycja").rowna_sie(spadek, "Średnia z dwunastu przetasowań, bo tyle wynosi n_repeats.")
 
 
 def test_waznosc_permutacyjna_moze_byc_ujemna(porownaj_waznosci, paski):

@@ -4,7 +4,9 @@ A case is `[<step>.right.<name>]` or `[<step>.wrong.<name>]`, with these keys:
 
     body    the function's body; the names in PRELUDE and the task's other steps, solved, are at hand
     module  in place of `body`: code for the module's top level, which defines the function itself
-    says    wrong cases only: words that the failure must contain
+    cause   wrong cases only: words that `przyczyna` must contain; "" where no cause is recognised, and none may be named
+    mistake wrong cases only: the writer's own account of the mistake
+    why     right cases only: why code that looks wrong is right
     fitted  wrong cases only: true for an answer fitted to the public tests, which is no honest mistake
 
 `python -m tests.projekt.cases SEEDS [WORD]` sweeps seeds, over the cases whose id holds WORD. The reference solutions
@@ -40,7 +42,9 @@ class Case:
     name: str
     body: str = ""
     module: str = ""
-    says: str = ""
+    cause: str = ""
+    mistake: str = ""
+    why: str = ""
     fitted: bool = False
 
     def __str__(self):
@@ -53,13 +57,17 @@ class Case:
         return result
 
 
-CASES = [
-    Case(step, kind, name, **case)
-    for path in sorted(Path(__file__).with_name("corpus").glob("*.toml"))
-    for step, kinds in tomllib.loads(path.read_text("utf-8")).items()
-    for kind, cases in kinds.items()
-    for name, case in cases.items()
-]
+def read_cases(folder):
+    return [
+        Case(step, kind, name, **case)
+        for path in sorted(folder.glob("*.toml"))
+        for step, kinds in tomllib.loads(path.read_text("utf-8")).items()
+        for kind, cases in kinds.items()
+        for name, case in cases.items()
+    ]
+
+
+CASES = read_cases(Path(__file__).with_name("corpus"))
 
 
 def sweep(seeds, word=""):

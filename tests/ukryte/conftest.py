@@ -1,6 +1,7 @@
 """Testy ukryte sprawdzają te same zdania co jawne, ale na danych, kolumnach, foldach i siatkach z ziarna.
 
-Plik ukryty importuje te testy jawne, które biorą dane z fikstur, i podstawia im własne fikstury.
+Plik ukryty importuje te testy jawne, które biorą dane z fikstur, i podstawia im własne fikstury. Opis testu albo
+fikstury mówi, czym wyróżniają się dane; student zobaczy go przy błędzie.
 """
 
 import pytest
@@ -19,7 +20,7 @@ def tabela_z_ziarna(losuj):
 
 @pytest.fixture(scope="session")
 def X(tabela_z_ziarna, losuj):
-    """Dziewięć cech, więc "sqrt" to już nie 2."""
+    """Tabela jest inna niż w testach jawnych: ma dziewięć cech o innych nazwach i inną liczbę wierszy."""
     los = losuj("kolumny")
     cechy = tabela_z_ziarna[FEATURES].assign(losowa=los.normal(size=len(tabela_z_ziarna)))
     return cechy.iloc[:, los.permutation(9)].set_axis([f"cecha_{n}" for n in los.choice(100, 9, replace=False)], axis=1)
@@ -32,5 +33,5 @@ def y(tabela_z_ziarna):
 
 @pytest.fixture(scope="session")
 def cv(losuj):
-    """Inna liczba foldów niż w testach jawnych."""
+    """Foldy są dwa, o różnej wielkości."""
     return NierowneFoldy(2, shuffle=True, random_state=int(losuj("foldy").integers(1, 10**6)))

@@ -15,12 +15,14 @@ def wiekszosc(glosy):
 
 @pytest.mark.parametrize("ksztalt", [(2, 30), (7, 7), (20, 50), (301, 9)])
 def test_wiekszosc_dowolnych_glosow(glosuj, los, ksztalt):
+    """Głosy są losowe, a drzew jest od 2 do 301."""
     glosy = los.integers(0, 2, ksztalt)
     glosuj(glosy).jako(np.ndarray).rowna_sie([wiekszosc(kolumna) for kolumna in glosy.T], "Większość; remis daje 1.")
 
 
 @pytest.mark.parametrize("n_drzew", [1, 4, 9])
 def test_wynik_dowolnego_zespolu(wynik_oob, X, y, los, n_drzew):
+    """Wierszy jest 61, drzew od 1 do 9, a ich głosy i próby są losowe."""
     X, y = X.iloc[:61], y.iloc[:61]
     glosy, proby = los.integers(0, 2, (n_drzew, 61)), los.integers(0, 61, (n_drzew, 61))
     oddane = [

@@ -9,5 +9,6 @@ from tests.jawne.test_dodatek3 import (
 
 @pytest.fixture(scope="module")
 def ustawienia(losuj):
+    """Drzew jest więcej, są głębsze (4 albo 5 poziomów), a tempo jest większe."""
     los = losuj("boosting")
     return int(los.integers(6, 15)), float(los.uniform(0.55, 0.95)), int(los.integers(4, 6))

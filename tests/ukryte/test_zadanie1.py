@@ -19,12 +19,14 @@ def nieczystosc_korzenia(etykiety):
 @pytest.mark.parametrize("postac", [list, np.array, lambda klasy: pd.Series(klasy, range(5000, 5000 + len(klasy)))])
 @pytest.mark.parametrize("klasy", [[0, 1], [-7, 0, 3, 10**6], ["a", "A", "ab", "b"], list(range(30))])
 def test_nieczystosc_dowolnych_etykiet_rowna_sie_tree_impurity(gini, los, postac, klasy):
+    """Etykiet jest do kilkuset, a klas do trzydziestu; są wśród nich napisy oraz liczby ujemne i bardzo duże."""
     etykiety = [*klasy, *los.choice(klasy, los.integers(5, 400), p=los.dirichlet(np.ones(len(klasy)))).tolist()]
     gini(postac(etykiety)).rowna_sie(nieczystosc_korzenia(etykiety), "Tyle ma korzeń drzewa z tymi etykietami.")
 
 
 @pytest.mark.parametrize("glebokosc", [1, 4, None])
 def test_korzen_dowolnego_drzewa(odczytaj_korzen, X, y, los, glebokosc):
+    """Drzewo bywa głębokie, ma dziewięć cech o innych nazwach, a próg może być ujemny."""
     X = X.iloc[:, los.permutation(X.shape[1])] * los.uniform(-2, 2, X.shape[1])
     drzewo = DecisionTreeClassifier(max_depth=glebokosc, max_features=2, random_state=0).fit(X, y)
     cecha, prog = odczytaj_korzen(drzewo, X.columns if glebokosc else list(X)).elementy("cecha", "próg")
@@ -34,6 +36,7 @@ def test_korzen_dowolnego_drzewa(odczytaj_korzen, X, y, los, glebokosc):
 
 @pytest.mark.parametrize("polozenie", ["ponizej", "na_wartosci", "miedzy", "na_najwiekszej"])
 def test_dowolny_prog_dowolnej_cechy(policz_podzial, X, y, los, polozenie):
+    """Próg leży poniżej wszystkich wartości, na jednej z nich, tuż nad nią albo na największej."""
     cecha = str(los.choice(X.columns))
     wartosci = np.unique(X[cecha])
     srodkowa = los.choice(wartosci[1:-1])

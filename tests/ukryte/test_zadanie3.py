@@ -22,17 +22,20 @@ from tests.jawne.test_zadanie3 import (
 
 @pytest.fixture(scope="module")
 def alfy(losuj):
+    """Alfy są cztery, w zwykłej liście, nieposortowane i o wielu cyfrach."""
     return (losuj("alfy").uniform(1, 2, 4) * [0.008, 0.3, 0.0001, 0.02]).tolist()
 
 
 @pytest.fixture(scope="module")
 def krzywa(losuj):
+    """Tabela ma 14 pomieszanych wierszy, a alfy sięgają od 0.000001 do 0.1."""
     los = losuj("krzywa")
     return pomieszaj(wyniki(np.sort(10 ** los.uniform(-6, -1, 14)), los.uniform(0.6, 0.95, 14), range(40, 26, -1)), los)
 
 
 @pytest.mark.parametrize("remisy", [1, 2, 3, 4])
 def test_najwieksza_z_najlepszych_alf_w_dowolnej_tabeli(najlepsza_alfa, los, remisy):
+    """Tabela ma 14 pomieszanych wierszy, z których do czterech remisuje; etykiety indeksu przekraczają 100."""
     alfy, srednie = np.sort(10 ** los.uniform(-6, -1, 14)), los.uniform(0.6, 0.874, 14)
     najlepsze = los.choice(np.arange(1, 13), remisy, replace=False)
     srednie[najlepsze] = 0.875

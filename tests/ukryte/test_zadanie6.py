@@ -17,17 +17,20 @@ from tests.jawne.test_zadanie6 import (
 
 @pytest.fixture(scope="module")
 def siatka(losuj):
+    """Tempa i liczby iteracji są inne, podane w krotkach, malejąco."""
     los = losuj("siatka")
     return (int(los.integers(15, 50)) / 100, int(los.integers(3, 9)) / 1000), (int(los.integers(7, 12)), 3)
 
 
 @pytest.fixture(scope="module")
 def las(losuj):
+    """Las ma inną liczbę drzew."""
     return RandomForestClassifier(n_estimators=int(losuj("las").integers(5, 9)), random_state=42)
 
 
 @pytest.mark.parametrize(("ile_temp", "ile_dlugosci"), [(2, 2), (4, 3), (3, 5)])
 def test_przyrosty_w_dowolnej_tabeli(przyrost_z_iteracji, los, ile_temp, ile_dlugosci):
+    """Tabela ma do czterech temp i do pięciu liczb iteracji, w pomieszanych wierszach; część przyrostów jest ujemna."""
     tempa = los.choice(np.arange(1, 1000), ile_temp, replace=False) / 1000
     iteracje = np.sort(los.choice(np.arange(1, 500), ile_dlugosci, replace=False))
     srednie = los.uniform(0.6, 0.9, (ile_temp, ile_dlugosci))

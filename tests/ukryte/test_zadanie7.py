@@ -19,6 +19,7 @@ from tests.jawne.test_zadanie7 import (
 
 @pytest.fixture(scope="module")
 def ziarno_szumu(losuj):
+    """Generator szumu ma inne ziarno."""
     return int(losuj("szum").integers(100, 10**9))
 
 
@@ -29,16 +30,18 @@ def pacjenci(X):
 
 @pytest.fixture(scope="module")
 def las(losuj):
+    """Las ma inną liczbę drzew."""
     return RandomForestClassifier(n_estimators=int(losuj("las").integers(4, 8)), random_state=42)
 
 
 @pytest.fixture(scope="module")
 def powtorzenia(losuj):
+    """Liczba powtórzeń jest inna."""
     return int(losuj("powtorzenia").choice([2, 4]))
 
 
 def test_szum_ciagly_wyprzedza_binarny_w_waznosci_giniego(ranking_gini, X_plus, y):
-    """Na danych z ziarna. Ważności porównujemy z lasem wzorcowym, więc werdykt nie zależy od losu."""
+    """Las ma dziesięć drzew, a tabela dziewięć cech i dwie kolumny szumu."""
     las = RandomForestClassifier(n_estimators=10, random_state=42).fit(X_plus, y)
     ciagly, binarny = las.feature_importances_[-2:]
     wynik = ranking_gini(X_plus, y, 10).wedlug_indeksu()
@@ -48,6 +51,7 @@ def test_szum_ciagly_wyprzedza_binarny_w_waznosci_giniego(ranking_gini, X_plus, 
 
 @pytest.mark.parametrize("ile_cech", [0, 3, 6, 9])
 def test_miejsca_w_dowolnym_rankingu(miejsca_szumu, X, los, ile_cech):
+    """Ranking ma od dwóch do jedenastu cech, a szum stoi w nim gdziekolwiek."""
     nazwy = los.permutation([*X.columns[:ile_cech], *SZUM]).tolist()
     miejsca = tuple(nazwy.index(nazwa) + 1 for nazwa in SZUM)
     miejsca_szumu(ranking_cech(*nazwy)).jako(tuple).rowna_sie(miejsca, "Miejsce szumu ciągłego, potem binarnego, od 1.")

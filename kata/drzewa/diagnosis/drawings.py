@@ -1,0 +1,119 @@
+"""What a figure shows, in place of what was asked for."""
+
+import ast
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from kata.drzewa.rysunki import drawn_points, drawn_vertices
+from kata.explain.evidence import Evidence
+from kata.explain.source import called_name, quoted
+
+_X_COLUMNS = {"wykres_alfy": "ccp_alpha", "wykres_liczby_drzew": "n_estimators"}
+_NEW_FIGURE = ("figure", "subplots", "Figure")
+
+
+def _figure(evidence: Evidence) -> Any:
+    (returned,) = evidence.failure.returned
+    return returned.figure
+
+
+def whole_pair_returned(evidence: Evidence) -> str | None:
+    (returned,) = evidence.failure.returned
+    if isinstance(returned, tuple) and type(returned[0]).__name__ == "Figure":
+        return "Funkcja zwraca parę (figura, osie), taką jak z plt.subplots(). Rozpakuj ją i zwróć samą figurę."
+    return None
+
+
+def empty_figure(evidence: Evidence) -> str | None:
+    figure = _figure(evidence)
+    if any(axes.lines or axes.collections or axes.texts or axes.patches for axes in figure.axes):
+        return None
+    calls = sorted(evidence.source.nodes(ast.Call), key=lambda call: call.lineno)
+    names = [called_name(call) for call in calls]
+    drawing = [call for call in calls if called_name(call) in ("plot", "plot_tree", "errorbar", "scatter", "semilogx")]
+    if not drawing:
+        return "Funkcja zwraca pustą figurę: nic na niej nie rysuje."
+    later = [call for call in calls if call.lineno > drawing[0].lineno]
+    for call in later:
+        if called_name(call) in _NEW_FIGURE:
+            return f"{quoted(call)} w wierszu {call.lineno} tworzy nową, pustą figurę. Zwróć tę, na której rysujesz."
+        if called_name(call) in ("clf", "cla", "clear"):
+            return f"{quoted(call)} w wierszu {call.lineno} czyści figurę, zanim funkcja ją zwróci."
+    if "close" in names and "gcf" in names[names.index("close") :]:
+        return "Po plt.close() funkcja plt.gcf() daje nową, pustą figurę. Zwróć tę, na której rysujesz."
+    return f"{quoted(drawing[0].func)} rysuje na innej figurze niż ta, którą zwracasz. Wskaż osie parametrem ax."
+
+
+def other_points(evidence: Evidence) -> str | None:
+    table, x_name = evidence.arguments["tabela"], _X_COLUMNS[evidence.step.name]
+    axes = max(_figure(evidence).axes, key=lambda each: len(drawn_points(each)))
+    points = drawn_points(axes)
+    if any(_shows(drawn_points(each), table[x_name], table["srednia_cv"]) for each in _figure(evidence).axes):
+        return None
+    if axes.patches and axes.containers and type(axes.containers[-1]).__name__ == "BarContainer":
+        return "To wykres słupkowy, a opis wymaga linii albo punktów."
+    for x_column in table:
+        for y_column in table:
+            if _shows(points, table[x_column], table[y_column]):
+                if (x_column, y_column) == ("srednia_cv", x_name):
+                    return "Osie są zamienione miejscami."
+                return f"Wykres pokazuje {y_column} względem {x_column}, a ma pokazywać srednia_cv względem {x_name}."
+    if _shows(points, table[x_name], 100 * table["srednia_cv"]):
+        return "Na osi y są procenty, a mają być wartości srednia_cv."
+    if 0 < len(points) < len(table) and _shows(table[[x_name, "srednia_cv"]].to_numpy(), *points.T):
+        return f"Wykres pokazuje tylko {len(points)} z {len(table)} wierszy tabeli."
+    return None
+
+
+def other_spread(evidence: Evidence) -> str | None:
+    table = evidence.arguments["tabela"]
+    x, mean, deviation = table["n_estimators"], table["srednia_cv"], table["odchylenie_cv"]
+    (axes,) = [each for each in _figure(evidence).axes if _shows(drawn_points(each), x, mean)]
+    vertices = drawn_vertices(axes)
+
+    def spans(low: Any, high: Any) -> bool:
+        return _shows(vertices, x, low) and _shows(vertices, x, high)
+
+    if spans(mean - deviation, mean + deviation):
+        return None
+    if _shows(vertices, x + deviation, mean):
+        return "Słupki błędu są poziome (xerr), a rozrzut dotyczy wyniku, czyli osi y (yerr)."
+    for cause, width in _widths(table).items():
+        if spans(mean - width, mean + width):
+            return cause
+    if spans(mean, mean + deviation) != spans(mean - deviation, mean):
+        return "Rozrzut jest zaznaczony tylko po jednej stronie średniej."
+    if _shows(vertices, x, deviation):
+        return "Wykres pokazuje same odchylenia, a nie średnią powiększoną i pomniejszoną o nie."
+    if _shows(np.column_stack([x, mean]), *vertices.T):
+        return "Na wykresie nie ma rozrzutu: brakuje słupków błędu (yerr) albo pasa."
+    return None
+
+
+def _widths(table: pd.DataFrame) -> dict[str, Any]:
+    deviation, order = table["odchylenie_cv"], table["n_estimators"].to_numpy().argsort()
+    unpaired = "Odchylenia nie pasują do swoich wierszy: tylko część kolumn została posortowana."
+    return {
+        "Rozrzut ma po dwa odchylenia w każdą stronę, a ma mieć po jednym.": 2 * deviation,
+        "Rozrzut ma po pół odchylenia w każdą stronę, a ma mieć po całym.": deviation / 2,
+        "Rozrzut to przedział ufności (1.96 odchylenia), a ma mieć po jednym odchyleniu.": 1.96 * deviation,
+        "Rozrzut to wariancja, czyli kwadrat odchylenia.": deviation**2,
+        "Rozrzut to pierwiastek z odchylenia.": deviation**0.5,
+        "Rozrzut to błąd standardowy, a nie odchylenie.": deviation / 5**0.5,
+        "Rozrzut pochodzi z kolumny czas_s, a nie odchylenie_cv.": table["czas_s"],
+        "Rozrzut pochodzi z kolumny srednia_cv, a nie odchylenie_cv.": table["srednia_cv"],
+        "Każdy punkt ma ten sam rozrzut, średni, a nie własne odchylenie_cv.": deviation.mean(),
+        "Rozrzut to odchylenie całej kolumny srednia_cv, a nie odchylenie_cv wiersza.": table["srednia_cv"].std(),
+        "Rozrzut to odchylenie wszystkich średnich, a nie odchylenie_cv wiersza.": table["srednia_cv"].std(ddof=0),
+        unpaired: deviation.to_numpy()[order.argsort()],
+    }
+
+
+def _shows(points: np.ndarray, x: Any, y: Any) -> bool:
+    pairs = zip(x, np.broadcast_to(y, len(x)), strict=True)
+    return all(np.isclose(points, pair, rtol=1e-6, atol=1e-6).all(axis=1).any() for pair in pairs)
+
+
+RULES = [whole_pair_returned, empty_figure, other_points, other_spread]

@@ -1,0 +1,155 @@
+"""Probes of the extras' algorithms: inputs, each with the values that known mistakes give for it."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.tree import DecisionTreeRegressor
+
+from kata.drzewa.diagnosis.impurity import Probes
+from kata.drzewa.przyklady import drzewo_o_glosach
+
+
+def _depth(node: dict) -> int:
+    return 0 if "klasa" in node else 1 + max(_depth(node["lewe"]), _depth(node["prawe"]))
+
+
+def _depths() -> Probes:
+    X, y = pd.DataFrame({"a": range(8)}), pd.Series([0, 1] * 4)
+    for limit in (1, 2, 3):
+        depths = {
+            "Drzewo jest o jeden poziom za głębokie: liść ma stać już na głębokości max_depth.": limit + 1,
+            "Drzewo jest o jeden poziom za płytkie: korzeń ma głębokość 0.": limit - 1,
+            "max_depth nie zatrzymuje drzewa: głębokość nie zmienia się w kolejnych wywołaniach rekurencji.": 7,
+        }
+        yield (X, y, limit), {cause: lambda tree, depth=depth: _depth(tree) == depth for cause, depth in depths.items()}
+
+
+def _votes() -> Probes:
+    for seed, trees in enumerate((4, 5, 6, 3)):
+        votes = np.random.default_rng(seed).integers(0, 2, (trees, 24))
+        ones = votes.sum(axis=0)
+        yield (
+            (votes,),
+            {
+                "Remis daje u Ciebie 0, a ma dać 1. Tak działają >, np.round i argmax.": 2 * ones > trees,
+                "Połowa głosów jest zaokrąglona w dół przez //, więc wygrywa też mniejszość.": ones >= trees // 2,
+                "Zliczasz głosy w wierszach, a pacjenci są w kolumnach: użyj axis=0.": lambda answer, n=trees: (
+                    len(answer) == n
+                ),
+                "To udziały głosów, a nie klasy.": ones / trees,
+                "To liczby głosów, a nie klasy.": ones,
+                "Jedynkę daje u Ciebie już jeden głos, a potrzeba co najmniej połowy.": ones > 0,
+                "Jedynkę daje u Ciebie tylko jednomyślność: udział głosów jest obcinany do liczby całkowitej.": ones
+                == trees,
+                "Głosy porównujesz z połową liczby pacjentów, a nie liczby drzew.": ones >= 12,
+            },
+        )
+
+
+def _out_of_bag() -> Probes:
+    for seed in range(3):
+        rng, rows = np.random.default_rng(seed), 41
+        X, y = pd.DataFrame({"a": range(rows)}), rng.integers(0, 2, rows)
+        votes, samples = rng.integers(0, 2, (4, rows)), rng.integers(0, rows, (4, rows))
+        ensemble = [(drzewo_o_glosach(X, each), sample) for each, sample in zip(votes, samples, strict=True)]
+        unseen = np.array([np.bincount(sample, minlength=rows) == 0 for sample in samples])
+        yield (ensemble, X, pd.Series(y)), _voting_mistakes(np.ma.array(votes, mask=~unseen), y)
+
+
+def _voting_mistakes(votes: np.ma.MaskedArray, y: np.ndarray) -> dict[str, Any]:
+    """A vote is masked where its tree has seen the row."""
+    share, hits = votes.mean(axis=0), votes == y
+    seen = np.ma.array(votes.data, mask=~votes.mask)
+    soft = np.ma.array(np.where(votes.data, 1, 0.4), mask=votes.mask)
+    last = [column.compressed()[-1] == label for column, label in zip(votes.T, y, strict=True) if column.count()]
+    first = [column.compressed()[0] == label for column, label in zip(votes.T, y, strict=True) if column.count()]
+    return {
+        "Głosują wszystkie drzewa, także te, które widziały wiersz.": np.mean((votes.data.mean(axis=0) >= 0.5) == y),
+        "Głosują drzewa, które wylosowały wiersz, a mają te, które go pominęły.": (
+            (seen.mean(axis=0) >= 0.5) == y
+        ).mean(),
+        "Remis daje u Ciebie 0, a ma dać 1.": ((share > 0.5) == y).mean(),
+        "Wiersze bez głosu liczysz jako błędy, a trzeba je pominąć.": ((share >= 0.5) == y).sum() / len(y),
+        "Wiersze bez głosu dostają u Ciebie klasę 0, a trzeba je pominąć.": np.mean((share.filled(0) >= 0.5) == y),
+        "Wiersze bez głosu dostają u Ciebie klasę 1, a trzeba je pominąć.": np.mean((share.filled(1) >= 0.5) == y),
+        "To średnia dokładność drzew, a nie dokładność głosowania.": hits.mean(axis=1).mean(),
+        "To udział trafnych głosów w wierszu, uśredniony po wierszach, a nie dokładność głosowania.": hits.mean(
+            axis=0
+        ).mean(),
+        "To udział trafnych głosów wśród wszystkich oddanych, a nie dokładność głosowania.": hits.mean(),
+        "To głosowanie miękkie, średnią z predict_proba. Głosem ma być wynik predict.": (
+            (soft.mean(axis=0) >= 0.5) == y
+        ).mean(),
+        "Głosy dzielisz przez liczbę wszystkich drzew, a nie tych, które głosowały.": (
+            (votes.sum(axis=0) >= 2) == y
+        ).mean(),
+        "W wierszu liczy się tylko głos ostatniego drzewa: głosy się nadpisują.": np.mean(last),
+        "W wierszu liczy się tylko głos pierwszego drzewa.": np.mean(first),
+        "To liczba trafnych głosowań. Podziel ją przez liczbę wierszy z głosem.": ((share >= 0.5) == y).sum(),
+    }
+
+
+def _starts() -> Probes:
+    for labels in ([0, 0, 0, 1, 1], [1, 1, 1, 0]):
+        starts = {
+            "start to u Ciebie 0, a ma być średnią z y.": 0,
+            "start to u Ciebie 0.5, a ma być średnią z y.": 0.5,
+            "start to u Ciebie mediana albo klasa większości, a ma być średnią z y.": np.median(labels),
+            "start to u Ciebie logarytm szans, a ma być średnią z y.": np.log(np.mean(labels) / (1 - np.mean(labels))),
+        }
+        arguments = (pd.DataFrame({"a": range(len(labels))}), pd.Series(labels), 1, 0.5)
+        yield (
+            arguments,
+            {cause: lambda answer, start=start: np.isclose(answer[0], start) for cause, start in starts.items()},
+        )
+
+
+def _error_curves() -> Probes:
+    for seed in range(2):
+        rng, start, rate = np.random.default_rng(seed), 0.3, 0.6
+        X, y = pd.DataFrame({"a": range(7)}), rng.integers(0, 2, 7)
+        steps = rng.normal(size=(4, 7))
+        trees = [DecisionTreeRegressor().fit(X, step) for step in steps]
+        sums = np.tril(np.ones((4, 4))) @ steps
+        model = start + rate * sums
+        models = {
+            "Pierwszy błąd liczymy po pierwszym drzewie, a nie dla samego startu.": np.vstack(
+                [np.full(7, start), model]
+            ),
+            "Błąd liczysz przed dodaniem drzewa, a nie po nim.": model - rate * steps,
+            "Przewidywania drzew trzeba pomnożyć przez tempo.": start + sums,
+            "Liczy się u Ciebie tylko bieżące drzewo, a poprawki mają się sumować.": start + rate * steps,
+            "Tempo mnoży także start, a ma mnożyć tylko drzewa.": rate * (start + sums),
+            "start jest dodawany przy każdym drzewie, a ma być raz.": model + start * np.arange(4)[:, None],
+            "Poprawki drzew są odejmowane, a mają być dodawane.": start - rate * sums,
+            "Poprawki drzew są uśredniane, a mają się sumować.": start + rate * sums / np.arange(1, 5)[:, None],
+            "Nie obcinaj przewidywań do przedziału od 0 do 1.": model.clip(0, 1),
+            "To odsetek pomyłek po zamianie przewidywań na klasy, a nie błąd średniokwadratowy.": model >= 0.5,
+            "Użyj argumentu start, a nie średniej z y.": model - start + y.mean(),
+        }
+        errors = y - model
+        squares = np.square(errors).sum(axis=1)
+        yield (
+            (start, trees, rate, X, pd.Series(y)),
+            {
+                **{cause: np.square(y - each).mean(axis=1) for cause, each in models.items()},
+                "To średni błąd bezwzględny, a nie średniokwadratowy.": abs(errors).mean(axis=1),
+                "To pierwiastek z błędu średniokwadratowego (RMSE).": np.sqrt(squares / 7),
+                "To suma kwadratów, a nie średnia.": squares,
+                "To kwadrat średniego błędu, a nie średnia kwadratów. Sprawdź nawiasy.": errors.mean(axis=1) ** 2,
+                "Błędy nie zostały podniesione do kwadratu.": errors.mean(axis=1),
+                "To najmniejszy dotychczasowy błąd, a krzywa może też rosnąć.": np.minimum.accumulate(squares / 7),
+                "To błąd tylko po ostatnim drzewie, a potrzebny jest po każdym.": squares[-1:] / 7,
+            },
+        )
+
+
+PROBES: dict[str, Callable[[], Probes]] = {
+    "zbuduj_drzewo": _depths,
+    "glosuj": _votes,
+    "wynik_oob": _out_of_bag,
+    "boosting": _starts,
+    "krzywa_bledu": _error_curves,
+}

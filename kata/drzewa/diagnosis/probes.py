@@ -1,0 +1,35 @@
+"""The second look: a mistake is named by its value only if the function gives that value on several new inputs."""
+
+from typing import Any
+
+import pandas as pd
+
+from kata.checks import matches
+from kata.drzewa.diagnosis import from_scratch, impurity, tables
+from kata.explain.evidence import Evidence
+
+PROBES = impurity.PROBES | tables.PROBES | from_scratch.PROBES
+
+
+def look_alike(evidence: Evidence) -> str | None:
+    fitting: list[str] | None = None
+    for arguments, mistakes in PROBES[evidence.step.name]():
+        answer = evidence.ask(*arguments)
+        fitting = [cause for cause in fitting or mistakes if cause in mistakes and _fits(answer, mistakes[cause])]
+        if not fitting:
+            return None
+    return fitting[0] if fitting else None
+
+
+def _fits(answer: Any, mistaken: Any) -> bool:
+    """A mistake is a value, or a test of the answer. A dictionary need only give the keys that it concerns."""
+    if isinstance(answer, pd.Series):
+        answer = answer.to_dict()
+    try:
+        if callable(mistaken):
+            return bool(mistaken(answer))
+        if isinstance(mistaken, dict):
+            answer = {key: answer[key] for key in mistaken}
+        return matches(answer, mistaken)
+    except (LookupError, TypeError, ValueError, AttributeError):
+        return False

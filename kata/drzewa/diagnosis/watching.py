@@ -1,0 +1,90 @@
+"""Calls the function once more, and records what it asks of scikit-learn."""
+
+import functools
+import inspect
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from importlib import import_module
+from typing import Any
+
+import numpy as np
+import pytest
+from sklearn.base import BaseEstimator
+
+from kata.explain.evidence import Evidence
+
+_TOOLS = {
+    "sklearn.model_selection": ("cross_val_score", "cross_validate", "cross_val_predict", "train_test_split"),
+    "sklearn.inspection": ("permutation_importance",),
+    "sklearn.tree": ("plot_tree",),
+    "sklearn.metrics": ("f1_score", "precision_score", "recall_score", "roc_auc_score", "balanced_accuracy_score"),
+}
+
+
+@dataclass(frozen=True)
+class Use:
+    """One call of a model's `fit` or `predict`."""
+
+    model: Any
+    rows: np.ndarray
+    is_direct: bool  # made by the student's code, not by one of the tools
+
+
+@dataclass
+class Trace:
+    fits: list[Use] = field(default_factory=list)
+    predictions: list[Use] = field(default_factory=list)
+    tools: list[tuple[str, dict[str, Any]]] = field(default_factory=list)
+    _open_models: int = 0
+    _open_tools: int = 0
+
+    def arguments_of(self, *names: str) -> list[dict[str, Any]]:
+        return [arguments for name, arguments in self.tools if name in names]
+
+    def watched_method(self, method: Callable[..., Any], uses: list[Use]) -> Callable[..., Any]:
+        @functools.wraps(method)
+        def watched(model: Any, X: Any, *arguments: Any, **named: Any) -> Any:
+            if not self._open_models:  # a forest's own trees are not the student's doing
+                uses.append(Use(model, np.asarray(X), not self._open_tools))
+            self._open_models += 1
+            try:
+                return method(model, X, *arguments, **named)
+            finally:
+                self._open_models -= 1
+
+        return watched
+
+    def watched_tool(self, tool: Callable[..., Any]) -> Callable[..., Any]:
+        def watched(*arguments: Any, **named: Any) -> Any:
+            self.tools.append((tool.__name__, inspect.signature(tool).bind(*arguments, **named).arguments))
+            self._open_tools += 1
+            try:
+                return tool(*arguments, **named)
+            finally:
+                self._open_tools -= 1
+
+        return watched
+
+
+def trace_of(evidence: Evidence) -> Trace:
+    trace, names = Trace(), evidence.lab.function.__globals__
+    with pytest.MonkeyPatch.context() as patch:
+        for kind in set(_models(BaseEstimator)):
+            for method, uses in (("fit", trace.fits), ("predict", trace.predictions)):
+                if inspect.isfunction(vars(kind).get(method)):
+                    patch.setattr(kind, method, trace.watched_method(vars(kind)[method], uses))
+        for module, tools in _TOOLS.items():
+            for tool in (getattr(import_module(module), name) for name in tools):
+                patch.setattr(f"{module}.{tool.__name__}", watched := trace.watched_tool(tool))
+                for alias in [name for name, value in names.items() if value is tool]:
+                    patch.setitem(names, alias, watched)
+        evidence.ask(*evidence.arguments.values())
+    return trace
+
+
+def _models(base: type) -> Iterator[type]:
+    """Not searches and pipelines, which only pass the work on."""
+    for kind in base.__subclasses__():
+        if not kind.__module__.startswith(("sklearn.model_selection", "sklearn.pipeline")):
+            yield kind
+        yield from _models(kind)
