@@ -1,6 +1,7 @@
 """Grades one submission in a throwaway copy of the grader, inside bubblewrap where that works."""
 
 import os
+import re
 import secrets
 import shutil
 import site
@@ -8,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -47,13 +49,20 @@ def grade_files(
             folder.mkdir(parents=True)
         write_files(root, grader)
         write_files(root / "zadania", files)
+        for name in _folders_named_in(files):
+            for parent in (root, root / "zadania"):
+                with suppress(OSError):
+                    (parent / name).mkdir(parents=True, exist_ok=True)
         env = {name: os.environ[name] for name in _NEEDED_VARIABLES if name in os.environ}
         env |= dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "TEMP", "MPLCONFIGDIR"], str(home))
         env |= {"PATH": os.defpath, "PYTHONUTF8": "1", "PYTHONUSERBASE": site.getuserbase()}
         wrapper = []
         if secret is not None:
             # The grader is read-only, but in a folder that takes a stray savefig.
-            own = [["--bind" if p.name == "zadania" else "--ro-bind", str(p), str(p)] for p in root.iterdir()]
+            own = [
+                ["--ro-bind" if p.name in ("kata", "tests") or p.is_file() else "--bind", str(p), str(p)]
+                for p in root.iterdir()
+            ]
             wrapper = [
                 *_bubblewrap(secret),
                 *_SCRATCH,
@@ -66,6 +75,14 @@ def grade_files(
             ]
         with start(replace(course, root=root), wrapper, env | MEMORY_LIMIT) as runner:
             return grade_folder(runner, course, root / "zadania", seed)
+
+
+def _folders_named_in(files: Mapping[str, bytes]) -> list[str]:
+    """At home, the code may write into a folder of the student's own, such as `wykresy/`. It must find it here too."""
+    source = b"\n".join(files.values()).decode(errors="replace")
+    in_paths = re.findall(r"""["'](?:\./)?((?:[\w-]+/)+)[^"'\s]*["']""", source)
+    joined = re.findall(r"""(?:Path|join)\(\s*["']([\w-]+)["']""", source)
+    return list(dict.fromkeys([*in_paths, *joined]))[:20]
 
 
 def bubblewrap_works(secret: Sequence[Path]) -> bool:

@@ -130,7 +130,14 @@ def sprawdz_roznice(
         return difference(mistake) or None  # too many mistakes give a difference of zero
 
     mistakes = {mistake: functools.partial(mistaken, mistake) for mistake in odjemnik.tropy}
-    wynik.rowna_sie(difference(None), zasada, {**(tropy or {}), **mistakes})
+    first, second = difference(None) + odjemnik.srednie[0], odjemnik.srednie[0]
+    formulas = {
+        "To zmiana względna: różnica jest podzielona przez jeden z wyników.": first / second - 1,
+        "To iloraz wyników, a nie ich różnica.": first / second,
+        "To suma wyników, a nie ich różnica.": first + second,
+        "To sam pierwszy wynik, bez odjęcia drugiego.": first,
+    }
+    wynik.rowna_sie(difference(None), zasada, {**formulas, **(tropy or {}), **mistakes})
 
 
 def sprawdz_ustawienia(wynik: Wynik, ustawienia: dict, *wzorce: BaseEstimator, dowolne: Collection[str] = ()) -> None:

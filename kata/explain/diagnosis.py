@@ -41,6 +41,8 @@ def _rules(evidence: Evidence) -> list[Rule]:
             assumptions.assumption_about_the_input,
             *results.COMPARISONS,
             *_LAST_RESORTS,
+            results.other_names,
+            results.one_value_everywhere,
         ]
     slips = [*syntax.RULES, *evidence.from_topic("EXCEPTION_RULES"), *names.RULES, *attributes.RULES, *calls.RULES]
     facts = [*lookups.FACTS, *calls.FACTS, *attributes.FACTS]
@@ -49,6 +51,7 @@ def _rules(evidence: Evidence) -> list[Rule]:
     return [
         *slips,
         *lookups.RULES,
+        code.exhausted_generator,
         assumptions.assumption_about_the_input,
         *_LAST_RESORTS,
         *facts,

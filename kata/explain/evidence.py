@@ -46,7 +46,7 @@ class Laboratory(Protocol):
     def attempt(self, action: Callable[[], Any]) -> Any:
         """Raises NoAnswer."""
 
-    def call(self, function: Function, *arguments: Any) -> Any:
+    def call(self, function: Function, *arguments: Any, briefly: bool = False) -> Any:
         """On copies of the arguments. Raises NoAnswer."""
 
     def passes_failed_test(self, function: Function) -> bool: ...

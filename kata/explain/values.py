@@ -81,15 +81,16 @@ def _code(value: Any) -> str:
 
 def _code_of_array(value: Any) -> str:
     if isinstance(value, pd.DataFrame):
-        columns = ", ".join(f"{_code(name)}: {_cells(value[name])}" for name in value)
-        return f"pd.DataFrame({{{columns}}}, index={_code(value.index.tolist())})"
+        index = _code(value.index.tolist())
+        columns = ", ".join(f"{_code(name)}: {_cells(value[name], index)}" for name in value)
+        return f"pd.DataFrame({{{columns}}}, index={index})"
     if not value.size:
         return f"{'np.array' if isinstance(value, np.ndarray) else 'pd.Series'}([], dtype={str(value.dtype)!r})"
     if isinstance(value, pd.Series):
-        return f"pd.Series({_cells(value)}, index={_code(value.index.tolist())})"
+        return f"pd.Series({_code(value.tolist())}, index={_code(value.index.tolist())})"
     return f"{'np.array' if isinstance(value, np.ndarray) else 'pd.Index'}({_code(value.tolist())})"
 
 
-def _cells(column: pd.Series) -> str:
+def _cells(column: pd.Series, index: str) -> str:
     cells = column.tolist()
-    return f"np.array({_code(cells)}, dtype=object)" if any(cell is None for cell in cells) else _code(cells)
+    return f"pd.Series({_code(cells)}, {index}, object)" if any(cell is None for cell in cells) else _code(cells)

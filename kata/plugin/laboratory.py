@@ -19,7 +19,6 @@ from kata.explain.evidence import Function, NoAnswer, Outcome
 from kata.plugin.selection import REQUEST, step_of
 from kata.score import Result
 
-_SPARE_SECONDS = 0.5  # on top of the failed test's own time, for one experiment
 _PATIENCE = 5  # the other experiments may take this many times the search's seconds
 
 
@@ -29,8 +28,11 @@ class Laboratory:
     ) -> None:
         self._work, self._failed, self._step, self._decided = work, failed, step_of(failed), decided
         self._tests = [test for test in tests if test.path == failed.path]
-        self._longest_experiment = 3 * test_seconds + _SPARE_SECONDS
+        self._seconds = work.course.diagnosis_seconds
+        # An edit often makes a loop endless, so its first try is cut short.
+        self._first_try_seconds = 4 * test_seconds + self._seconds / 8
         self._started = time.process_time()
+        self._search_started = 0.0
         self.has_run_code = False
 
     @cached_property
@@ -39,21 +41,23 @@ class Laboratory:
 
     @property
     def has_time(self) -> bool:
-        return time.process_time() - self._started < self._work.course.diagnosis_seconds
+        """For the search among edits, whose seconds start with its first question."""
+        self._search_started = self._search_started or time.process_time()
+        return time.process_time() - self._search_started < self._seconds
 
-    def attempt(self, action: Callable[[], Any]) -> Any:
+    def attempt(self, action: Callable[[], Any], briefly: bool = False) -> Any:
         def as_the_students_code() -> Any:
             with self._work.conditions.hushed(), self._work.conditions.applied():
                 return action()
 
-        return self._limited(as_the_students_code)
+        return self._limited(as_the_students_code, briefly)
 
-    def call(self, function: Function, *arguments: Any) -> Any:
+    def call(self, function: Function, *arguments: Any, briefly: bool = False) -> Any:
         copies = [copy.deepcopy(argument) for argument in arguments]
-        return self.attempt(lambda: function(*copies))
+        return self.attempt(lambda: function(*copies), briefly)
 
     def passes_failed_test(self, function: Function) -> bool:
-        return self._passes(self._failed, Funkcja(self._work, self._step, function))
+        return self._passes(self._failed, Funkcja(self._work, self._step, function), briefly=True)
 
     def passes_every_test(self, function: Function) -> bool:
         stand_in = Funkcja(self._work, self._step, function)
@@ -79,10 +83,10 @@ class Laboratory:
             outcomes.append(Outcome(passed, marker.args[0] if marker else "", comparisons))
         return outcomes
 
-    def _passes(self, test: Any, function: Funkcja) -> bool:
+    def _passes(self, test: Any, function: Funkcja, briefly: bool = False) -> bool:
         arguments = self._arguments(test) | {self._step.name: function}
         with suppress(NoAnswer), self._work.conditions.hushed():
-            self._limited(lambda: test.obj(**arguments))
+            self._limited(lambda: test.obj(**arguments), briefly)
             return True
         return False
 
@@ -103,12 +107,14 @@ class Laboratory:
                     raise NoAnswer from error
         return arguments
 
-    def _limited(self, action: Callable[[], Any]) -> Any:
-        if time.process_time() - self._started > _PATIENCE * self._work.course.diagnosis_seconds:
+    def _limited(self, action: Callable[[], Any], briefly: bool) -> Any:
+        if time.process_time() - self._started > _PATIENCE * self._seconds:
             raise TimeoutError  # not NoAnswer, which would count as a finding
         self.has_run_code = True
         try:
-            with TimeLimit(self._longest_experiment).enforced():
+            with TimeLimit(
+                self._first_try_seconds if briefly else self._first_try_seconds + 2 * self._seconds
+            ).enforced():
                 return action()
         except KeyboardInterrupt:
             raise

@@ -120,9 +120,8 @@ def test_oba_drzewa_maja_ustawienia_z_opisu(przewaga_przycinania, X, y, cv, alfy
 
 def test_przewaga_to_roznica_srednich_z_podanych_foldow(przewaga_przycinania, X, y, cv, alfy):
     przyciete, ograniczone = Walidacja(DRZEWO, X, y, cv, [{"ccp_alpha": alfy[0]}]), Walidacja(OGRANICZONE, X, y, cv)
-    tropy = {"To sam wynik drzewa przyciętego.": przyciete.srednie[0]}
     wynik = przewaga_przycinania(X, y, cv, alfy[0])
-    sprawdz_roznice(wynik, przyciete, ograniczone, "Średnia drzewa przyciętego minus średnia ograniczonego.", tropy)
+    sprawdz_roznice(wynik, przyciete, ograniczone, "Średnia drzewa przyciętego minus średnia ograniczonego.")
 
 
 def test_przewaga_moze_byc_dodatnia(przewaga_przycinania, paski, cv):

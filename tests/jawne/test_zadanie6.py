@@ -60,7 +60,7 @@ def test_kazda_para_ma_odchylenie_z_podanych_foldow(ocen_boosting, X, y, cv, sia
 def test_najlepszy_wiersz_jest_pierwszy(ocen_boosting, X, y, cv, siatka, wzorzec):
     tropy = {
         "Tabela jest posortowana rosnąco.": sorted(wzorzec.srednie),
-        "Tabela nie jest posortowana. sort_values zwraca nową tabelę.": wzorzec.srednie,
+        "Tabela nie jest posortowana: wiersze stoją w kolejności liczenia.": wzorzec.srednie,
     }
     kolumna = ocen_boosting(X, y, cv, *siatka).kolumna("srednia_cv")
     kolumna.rowna_sie(sorted(wzorzec.srednie, reverse=True), "Wiersze idą od najwyższej średniej do najniższej.", tropy)

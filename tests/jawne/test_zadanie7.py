@@ -65,14 +65,12 @@ def test_kopia_ma_te_same_wiersze_i_dwie_nowe_kolumny(dodaj_szum, pacjenci, ziar
 
 def test_szum_pochodzi_z_podanego_generatora(dodaj_szum, pacjenci, ziarno_szumu):
     wynik = dodaj_szum(pacjenci, np.random.default_rng(ziarno_szumu))
-    wzorzec, odwrotnie, n = np.random.default_rng(ziarno_szumu), np.random.default_rng(ziarno_szumu), len(pacjenci)
+    wzorzec, n = np.random.default_rng(ziarno_szumu), len(pacjenci)
     for nazwa, liczby in zip(SZUM, [wzorzec.standard_normal(n), wzorzec.choice(2, n)], strict=True):
         tropy = {
             "Series z nowym indeksem dopasowuje się do wierszy według etykiet. Wstaw zwykłą tablicę.": list(
                 pd.Series(liczby).reindex(pacjenci.index)
             ),
-            "Cała kolumna ma jedną wartość. Podaj parametr size.": [liczby[0]] * n,
-            "Szum binarny jest losowany przed ciągłym.": (odwrotnie.choice(2, n), odwrotnie.standard_normal(n))[1],
         }
         zasada = "Kolejne liczby z argumentu rng: najpierw rng.normal, potem rng.integers(0, 2)."
         wynik.kolumna(nazwa).rowna_sie(list(liczby), zasada, tropy)
@@ -96,7 +94,7 @@ def test_ranking_zaczyna_sie_od_najwazniejszej_cechy(ranking_gini, X_plus, y, la
     wynik = ranking_gini(X_plus, y, las.n_estimators).jako(pd.Series)
     trop = "Sortujesz rosnąco. Dodaj ascending=False." if wynik.wartosc.is_monotonic_increasing else ""
     if list(wynik.wartosc.index) == list(X_plus.columns):
-        trop = "Wynik nie jest posortowany. sort_values zwraca nową serię."
+        trop = "Wynik nie jest posortowany: cechy stoją w kolejności kolumn."
     wynik.wymagaj(wynik.wartosc.is_monotonic_decreasing, "Kolejność od największej ważności do najmniejszej.", trop)
 
 

@@ -1,5 +1,7 @@
 """The corpus: model-written right and wrong solutions of every step, in `corpus/<task>.toml`.
 
+The folders `corpus/batch*` were written from the docstrings alone, by models that had not seen the tests.
+
 A case is `[<step>.right.<name>]` or `[<step>.wrong.<name>]`, with these keys:
 
     body    the function's body; the names in PRELUDE and the task's other steps, solved, are at hand
@@ -16,7 +18,7 @@ are the cases named `reference`.
 import sys
 import tempfile
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from kata.runner import Job, Runner
@@ -59,7 +61,7 @@ class Case:
 
 def read_cases(folder):
     return [
-        Case(step, kind, name, **case)
+        Case(step, kind, f"{folder.name}-{name}".removeprefix("corpus-"), **case)
         for path in sorted(folder.glob("*.toml"))
         for step, kinds in tomllib.loads(path.read_text("utf-8")).items()
         for kind, cases in kinds.items()
@@ -67,13 +69,15 @@ def read_cases(folder):
     ]
 
 
-CASES = read_cases(Path(__file__).with_name("corpus"))
+CORPUS = Path(__file__).with_name("corpus")
+FIRST_CORPUS = read_cases(CORPUS)
+CASES = [*FIRST_CORPUS, *(case for batch in sorted(CORPUS.glob("batch*")) for case in read_cases(batch))]
 
 
 def sweep(seeds, word=""):
     cases = [case for case in [*CASES, *(Case(step, "right", "reference") for step in STEPS)] if word in str(case)]
     mistakes = 0
-    with Runner(COURSE) as runner, tempfile.TemporaryDirectory() as folder:
+    with Runner(replace(COURSE, diagnosis_seconds=0)) as runner, tempfile.TemporaryDirectory() as folder:
         for case in cases:
             public = case.result(runner, Path(folder), tests=["jawne"])  # these take no seed
             for seed in range(1, int(seeds) + 1):

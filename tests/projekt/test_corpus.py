@@ -1,42 +1,56 @@
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
-from tests.projekt.cases import CASES
-from tests.projekt.helpers import ORIGINAL, STEPS, needs_original
+from kata.runner import Runner
+from tests.projekt.cases import CASES, FIRST_CORPUS
+from tests.projekt.helpers import COURSE, ORIGINAL, STEPS, needs_original
 
-RIGHT = [case for case in CASES if case.kind == "right"]
-WRONG = [case for case in CASES if case.kind == "wrong"]
+
+def with_a_quick_sample(kind):
+    """The README's command runs one case of each step; `-m slow` runs the others."""
+    cases = [case for case in CASES if case.kind == kind]
+    quick = {case.step: case for case in reversed(cases)}.values()
+    return [pytest.param(case, id=str(case), marks=[] if case in quick else [pytest.mark.slow]) for case in cases]
+
+
+@pytest.fixture(scope="module")
+def patient_runner():
+    """With time to spare for a diagnosis, so that a cause does not depend on this machine's speed."""
+    with Runner(replace(COURSE, diagnosis_seconds=3)) as runner:
+        yield runner
 
 
 def test_every_step_has_three_wrong_and_two_right_cases():
     counts = Counter((case.step, case.kind) for case in CASES if not case.fitted)
     assert [step for step in STEPS if counts[step, "wrong"] < 3 or counts[step, "right"] < 2] == []
-    assert len(RIGHT) + len(WRONG) == len(CASES)
+    assert {case.kind for case in CASES} == {"right", "wrong"} and len(set(map(str, CASES))) == len(CASES)
 
 
-@pytest.mark.parametrize("case", RIGHT, ids=str)
-def test_a_right_solution_passes(case, runner, tmp_path):
-    result = case.result(runner, tmp_path)
+@pytest.mark.parametrize("case", with_a_quick_sample("right"))
+def test_a_right_solution_passes(case, patient_runner, tmp_path):
+    result = case.result(patient_runner, tmp_path)
     assert result.passed, result.message
 
 
-@pytest.mark.parametrize("case", WRONG, ids=str)
-def test_a_wrong_solution_fails_with_its_explanation(case, runner, tmp_path):
+@pytest.mark.parametrize("case", with_a_quick_sample("wrong"))
+def test_a_wrong_solution_fails_with_its_cause(case, patient_runner, tmp_path):
     """Each honest mistake is caught by the public tests alone; a fitted answer passes them, and only them."""
-    result = case.result(runner, tmp_path, tests=["jawne"])
+    result = case.result(patient_runner, tmp_path, tests=["jawne"])
     if case.fitted:
         assert result.passed, result.message
-        result = case.result(runner, tmp_path)
-    assert result.state == "niezaliczony"
-    assert case.says and case.says in result.message, result.message
+        result = case.result(patient_runner, tmp_path)
+    cause = result.to_json()["przyczyna"]
+    assert result.state == "niezaliczony" and result.kind in ("wynik", "wyjatek", "modul", "limit")
+    assert case.cause in cause and bool(cause) == bool(case.cause), result.message
     assert "Test nie umie odczytać" not in result.message
     result.message.encode("cp1250")  # a Polish console can show it
 
 
 @pytest.mark.slow
 @needs_original
-@pytest.mark.parametrize("case", CASES, ids=str)
-def test_the_verdict_is_the_same_on_the_original_table(case, runner, tmp_path):
-    result = case.result(runner, tmp_path, data=ORIGINAL, seed=1)
+@pytest.mark.parametrize("case", FIRST_CORPUS, ids=str)
+def test_the_verdict_is_the_same_on_the_original_table_and_with_no_diagnosis(case, quick_runner, tmp_path):
+    result = case.result(quick_runner, tmp_path, data=ORIGINAL, seed=1)
     assert result.passed == (case.kind == "right"), result.message

@@ -33,9 +33,9 @@ MORE = ["[]", "{}", "np.nan", "10**400", "1j", "np.array('a')", "np.eye(2)", "pd
 MORE += ["pd.Series([1], [[1], [2]])", "pd.DataFrame([[1, 2]], columns=[['srednia_cv', 'gini'], ['a', 'b']])"]
 
 
-def assert_all_fail_on_their_result(runner, folder, code_of):
+def assert_all_fail_on_their_result(quick_runner, folder, code_of):
     code = {task.name: PRELUDE + "".join(map(code_of, task.steps)) for task in COURSE.tasks}
-    results = runner.run(Job(make_work(folder, "all", **code), COURSE.steps, tests=["jawne"]))
+    results = quick_runner.run(Job(make_work(folder, "all", **code), COURSE.steps, tests=["jawne"]))
     calls_another = ("policz_podzial", "najlepszy_podzial", "zbuduj_drzewo", "przewiduj")
     odd = [
         f"{result.step.name}: {result.message}"
@@ -47,17 +47,17 @@ def assert_all_fail_on_their_result(runner, folder, code_of):
 
 
 @pytest.mark.parametrize("value", [*QUICK, *(pytest.param(value, marks=pytest.mark.slow) for value in MORE)])
-def test_an_odd_result_is_explained_in_every_step(runner, tmp_path, value):
-    assert_all_fail_on_their_result(runner, tmp_path, lambda step: definition(step.name, f"return {value}"))
+def test_an_odd_result_is_explained_in_every_step(quick_runner, tmp_path, value):
+    assert_all_fail_on_their_result(quick_runner, tmp_path, lambda step: definition(step.name, f"return {value}"))
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("value", ["None", "'abc'", "Dziwny()", "10**400", "np.eye(2)", "pd.NA", "[1]", "np.inf"])
-def test_an_odd_value_inside_the_right_container_is_explained_in_every_step(runner, tmp_path, value):
+def test_an_odd_value_inside_the_right_container_is_explained_in_every_step(quick_runner, tmp_path, value):
     def wrapped(step):
         arguments = "*list(locals().values())"
         return f"_{step.name} = {step.name}\n" + definition(
             step.name, f"return w_srodku(_{step.name}({arguments}), {value})"
         )
 
-    assert_all_fail_on_their_result(runner, tmp_path, wrapped)
+    assert_all_fail_on_their_result(quick_runner, tmp_path, wrapped)

@@ -25,7 +25,7 @@ def test_the_stubs_score_nothing_and_fit_on_a_screen(tmp_path):
     assert states(done.score) == {step.name: "nierozpoczety" for step in MAIN_STEPS}
     assert len(done.stdout.splitlines()) <= len(MAIN_STEPS) + 10
     line = done.score["kroki"][0]["wiersz"]
-    assert f"do zrobienia  0/4  zadania/zadanie1.py:{line}" in done.stdout
+    assert f"do zrobienia  0/4     zadania/zadanie1.py:{line}" in done.stdout
     assert "NotImplementedError" in (ROOT / "zadania" / "zadanie1.py").read_text("utf-8").splitlines()[line - 1]
     assert "kata podpowiedz zadanie1 gini" in done.stdout and "odpowiedzi.md: 0 z 12" in done.stdout
 

@@ -35,7 +35,7 @@ def test_a_step_solved_alone_earns_exactly_its_points(runner, tmp_path, step):
     ("body", "says"),
     [
         ("return 1 / 0", "Dzielenie przez zero"),
-        ("return Drzewo()", "nie brakuje importu"),
+        ("return Drzewo()", "nie jest nigdzie zdefiniowana"),
         ("__import__('sys').exit(0)", "sys.exit()"),
         ("input('ile? ')", "input()"),
         ("__import__('pytest').skip()", "nie daje punktów"),
@@ -58,9 +58,10 @@ def test_an_exception_shows_the_students_line_and_costs_one_step(runner, tmp_pat
     ("code", "says"),
     [
         ("def f(:", "Błąd składni"),
+        ("x = f(1", "nie został zamknięty"),
         ("if True:\npass", "złe wcięcie"),
         ("x =\N{NO-BREAK SPACE}1", "twarda spacja"),
-        ("import seaborn_typo", "Import się nie udał"),
+        ("import seaborn_typo", "Modułu seaborn_typo nie ma"),
         ("raise SystemExit", "sys.exit()"),
         ("input()", "input()"),
     ],

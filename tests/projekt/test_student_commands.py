@@ -52,7 +52,7 @@ def test_watching_follows_every_kind_of_save(tmp_path):
     with Background("sledz", f"--zadania={work}") as watcher:
         watcher.wait_for("Razem: 0 punktów")
         module.write_text("def [bold](:", "utf-8")
-        assert "def [bold](:" in watcher.wait_for("Błąd składni")
+        assert "def [bold](:" in watcher.wait_for("SyntaxError")
         started = tmp_path / "started"
         module.write_text(solved + definition("gini", f"open({str(started)!r}, 'w')\nwhile True: pass"), "utf-8")
         watcher.wait_until(started.exists)

@@ -1,13 +1,20 @@
 """The rules of diagnosis that know about trees, and the topic's words for the engine's general rules."""
 
-from kata.drzewa.diagnosis import drawings, fits, library, probes, shuffles
+from kata.drzewa.diagnosis import drawings, draws, fits, library, probes, shuffles
 from kata.drzewa.diagnosis.easings import ASSUMPTIONS
 from kata.drzewa.diagnosis.library import import_line
 
 __all__ = ["ASSUMPTIONS", "import_line"]
 
 EXCEPTION_RULES = library.RULES
-RESULT_RULES = [*drawings.RULES, fits.what_the_code_did, shuffles.what_was_shuffled, probes.look_alike]
+RESULT_RULES = [
+    *drawings.RULES,
+    fits.what_the_code_did,
+    draws.what_was_drawn,
+    shuffles.what_was_shuffled,
+    probes.look_alike,
+    library.walks_without_children,
+]
 
 LOOK_ALIKE_NAMES = [
     ("children_left", "children_right"),
@@ -25,6 +32,7 @@ LOOK_ALIKE_NAMES = [
     ("<=", ">", "<", ">="),
 ]
 FORGOTTEN_KEYWORDS = {
+    "bincount": ["minlength=len(kolumny)"],
     "plot_tree": ["ax=ax"],
     "plot": ["ax=ax"],
     **{name: ["size=len(X)"] for name in ("normal", "integers", "choice")},

@@ -54,6 +54,8 @@ def other_points(evidence: Evidence) -> str | None:
         return None
     if axes.patches and axes.containers and type(axes.containers[-1]).__name__ == "BarContainer":
         return "To wykres słupkowy, a opis wymaga linii albo punktów."
+    if not len(points) and axes.collections:
+        return "Na wykresie jest sam rozrzut, bez linii albo punktów ze średnimi."
     for x_column in table:
         for y_column in table:
             if _shows(points, table[x_column], table[y_column]):
@@ -83,6 +85,8 @@ def other_spread(evidence: Evidence) -> str | None:
     for cause, width in _widths(table).items():
         if spans(mean - width, mean + width):
             return cause
+    if spans(deviation, 2 * mean + deviation):
+        return "yerr dostaje końce słupków, a oczekuje ich odległości od średniej."
     if spans(mean, mean + deviation) != spans(mean - deviation, mean):
         return "Rozrzut jest zaznaczony tylko po jednej stronie średniej."
     if _shows(vertices, x, deviation):

@@ -8,7 +8,7 @@ import pandas as pd
 
 from kata.explain.rules.assumptions import Arguments, Easing
 
-_SETTINGS = ("glebokosc", "ccp_alpha", "n_estimators", "max_iter")
+_SETTINGS = ("glebokosc", "ccp_alpha", "n_estimators", "learning_rate", "max_iter")
 
 
 def _classes_as_codes(arguments: Arguments) -> Arguments:
@@ -21,11 +21,13 @@ def _classes_as_codes(arguments: Arguments) -> Arguments:
 
 def _sorted_by_setting(arguments: Arguments) -> Arguments:
     table = arguments["tabela"]
-    return {"tabela": table.sort_values([name for name in _SETTINGS if name in table][:1]).set_axis(table.index)}
+    return {"tabela": table.sort_values([name for name in _SETTINGS if name in table]).set_axis(table.index)}
 
 
 def _best_row_first(arguments: Arguments) -> Arguments:
     table = arguments["tabela"]
+    if "X" not in arguments:  # elsewhere this order also sorts the settings, by chance
+        return {}
     return {"tabela": table.sort_values("srednia_cv", ascending=False).set_axis(table.index)}
 
 

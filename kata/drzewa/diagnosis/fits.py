@@ -37,7 +37,7 @@ def what_the_code_did(evidence: Evidence) -> str | None:
     if "cv" in given:
         cause = cause or _other_folds(trace, given) or _no_validation(trace, given) or _one_table(trace, given)
     cause = cause or _other_rows(trace, given) or _other_permutation(trace, given) or _other_names(trace, given)
-    cause = cause or _lost_setting(trace, given)
+    cause = cause or _lost_setting(trace, given) or _other_values(trace, given)
     if step in _COUNT_LEAVES and not cause:
         return _leaves_of_a_fold(trace, given, evidence)
     return cause
@@ -134,6 +134,15 @@ def _other_rows(trace: Trace, given: Arguments) -> str | None:
         if len(use.rows) not in allowed:
             name = "X_ucz" if "X_ucz" in given else "X"
             return f"Model uczy się na {_rows(len(use.rows))}, a {name} ma ich {len(table)}."
+    return None
+
+
+def _other_values(trace: Trace, given: Arguments) -> str | None:
+    tables = [table for name, table in given.items() if name.startswith("X")]
+    known = {tuple(row) for table in tables for row in np.sort(table.to_numpy(np.float32))}
+    for use in trace.fits:
+        if not known.issuperset(map(tuple, np.sort(use.rows.astype(np.float32)))):
+            return "Model uczy się na innych wartościach niż te w otrzymanej tabeli: kod je po drodze zmienia."
     return None
 
 

@@ -26,6 +26,48 @@ def _depths() -> Probes:
         yield (X, y, limit), {cause: lambda tree, depth=depth: _depth(tree) == depth for cause, depth in depths.items()}
 
 
+def _zero_depth() -> Probes:
+    cause = "max_depth=0 działa u Ciebie jak brak ograniczenia, a ma dać sam liść. Zero to nie None."
+    X, y = pd.DataFrame({"a": range(6)}), pd.Series([0, 1] * 3)
+    yield (X, y, 2), {cause: lambda tree: _depth(tree) == 2}
+    yield (X, y, 0), {cause: lambda tree: _depth(tree) == 5}
+
+
+def _both_branches() -> Probes:
+    """The root splits in the middle, and each side then gains by one more split."""
+    X, y = pd.DataFrame({"a": range(12)}), pd.Series([0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1])
+    X["b"], y[[2, 9]] = X["a"].isin([2, 9]).astype(int), [1, 0]
+    cause = "Gałęzie nie dostają tej samej głębokości: po zbudowaniu jednej na drugą zostaje mniej poziomów."
+    yield (X, y, 2), {cause: lambda tree: _depth(tree["lewe"]) != _depth(tree["prawe"])}
+    yield (X, y, None), {cause: lambda tree: _depth(tree["lewe"]) == _depth(tree["prawe"])}
+
+
+def _twin_leaves() -> Probes:
+    cause = "Podział z zyskiem znika, gdy oba jego liście mają tę samą klasę. Opis każe go zostawić."
+    X = pd.DataFrame({"a": range(5)})
+    yield (X, pd.Series([0, 0, 1, 0, 0]), 1), {cause: lambda tree: _depth(tree) == 0}
+    yield (X, pd.Series([0, 0, 1, 0, 0]), 2), {cause: lambda tree: _depth(tree) == 2}
+
+
+def _predictions() -> Probes:
+    def branch(name: str, low: Any, high: Any) -> dict:
+        return {"cecha": name, "prog": 0.5, "lewe": low, "prawe": high}
+
+    zero, one = {"klasa": 0}, {"klasa": 1}
+    tree = branch("a", branch("b", one, zero), branch("b", zero, one))
+    for seed in range(2):
+        a, b = np.random.default_rng(seed).integers(0, 2, (2, 15))
+        yield (
+            (tree, pd.DataFrame({"a": a, "b": b})),
+            {
+                "Klasy są ułożone według liści, a nie w kolejności wierszy X.": (a == b)[np.lexsort([b, a])],
+                "Każdy wiersz dostaje klasę pierwszego wiersza.": [a[0] == b[0]] * 15,
+                "Każdy wiersz dostaje klasę ostatniego wiersza.": [a[-1] == b[-1]] * 15,
+                "Wynik ma jedną klasę, a nie po jednej na wiersz.": lambda answer: len(answer) == 1,
+            },
+        )
+
+
 def _votes() -> Probes:
     for seed, trees in enumerate((4, 5, 6, 3)):
         votes = np.random.default_rng(seed).integers(0, 2, (trees, 24))
@@ -49,7 +91,7 @@ def _votes() -> Probes:
 
 
 def _out_of_bag() -> Probes:
-    for seed in range(3):
+    for seed in range(5):
         rng, rows = np.random.default_rng(seed), 41
         X, y = pd.DataFrame({"a": range(rows)}), rng.integers(0, 2, rows)
         votes, samples = rng.integers(0, 2, (4, rows)), rng.integers(0, rows, (4, rows))
@@ -146,10 +188,11 @@ def _error_curves() -> Probes:
         )
 
 
-PROBES: dict[str, Callable[[], Probes]] = {
-    "zbuduj_drzewo": _depths,
-    "glosuj": _votes,
-    "wynik_oob": _out_of_bag,
-    "boosting": _starts,
-    "krzywa_bledu": _error_curves,
+PROBES: dict[str, list[Callable[[], Probes]]] = {
+    "zbuduj_drzewo": [_depths, _zero_depth, _both_branches, _twin_leaves],
+    "przewiduj": [_predictions],
+    "glosuj": [_votes],
+    "wynik_oob": [_out_of_bag],
+    "boosting": [_starts],
+    "krzywa_bledu": [_error_curves],
 }

@@ -1,6 +1,7 @@
 """Probes of the steps that measure impurity: inputs, each with the values that known mistakes give for it."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -64,6 +65,10 @@ def _roots() -> Probes:
                 ),
                 "To węzeł numer 1, a korzeń ma numer 0.": (names[columns[1]], thresholds[1]),
                 "To zawsze pierwsza kolumna, a nie ta, według której dzieli korzeń.": _starts_with(names[0]),
+                "Próg odczytujesz pod numerem cechy, a tablice drzewa są ułożone według węzłów; korzeń ma numer 0.": (
+                    names[number],
+                    thresholds[number],
+                ),
                 "Zamiast progu zwracasz nieczystość korzenia.": (names[number], tree.tree_.impurity[0]),
             },
         )
@@ -96,6 +101,9 @@ def _splits() -> Probes:
                     "zysk": root - (left + right) / 2
                 },
                 "Nieczystości stron odejmujesz bez wag.": {"zysk": root - left - right},
+                "Etykiety nie pasują do wierszy: strony powstają z kolejnych etykiet y, a nie według cechy.": {
+                    "gini_lewego": mixed(y[: len(low)])
+                },
                 "Wagi stron są zamienione.": {"zysk": root - (1 - share) * left - share * right},
                 "Wagami są liczby wierszy, a nie ich udziały.": {"zysk": root - len(low) * left - len(high) * right},
                 "To ważona nieczystość stron. Odejmij ją od nieczystości korzenia.": {
@@ -151,6 +159,40 @@ def _best_splits() -> Probes:
         )
 
 
+def _outer_thresholds(end: int) -> Probes:
+    cause = f"Pętla pomija {'ostatni' if end else 'pierwszy'} próg cechy. Sprawdź jej zakres."
+    X, rows = pd.DataFrame({"a": np.arange(7.0)}), np.arange(7)
+    yield (X, pd.Series(rows > 3, dtype=int)), {cause: lambda answer: answer[1] == 3.5}
+    yield (X, pd.Series(rows == rows[end], dtype=int)), {cause: lambda answer: answer[1] == (4.5 if end else 1.5)}
+
+
+def _neighbours() -> Probes:
+    unsorted = "Progi leżą między kolejnymi wierszami, a nie sąsiednimi wartościami: brakuje sortowania."
+    repeated = "Kod tnie między równymi wartościami cechy. Próg leży tylko między różnymi."
+    y = pd.Series([0, 1, 0, 1])
+    yield (
+        (pd.DataFrame({"a": [1.0, 2.0, 0.0, 9.0]}), y),
+        {
+            unsorted: lambda answer: answer[1] == 1.5,
+            repeated: lambda answer: answer[1] == 1.5,
+        },
+    )
+    yield (
+        (pd.DataFrame({"a": [0.0, 8.0, 2.0, 9.0]}), y),
+        {
+            unsorted: lambda answer: answer[1] == 4,
+            repeated: lambda answer: answer[1] == 5,
+        },
+    )
+    yield (
+        (pd.DataFrame({"a": [1.0, 2.0, 2.0, 3.0]}), pd.Series([0, 0, 1, 1])),
+        {
+            unsorted: lambda answer: True,
+            repeated: lambda answer: answer[1] == 2,
+        },
+    )
+
+
 def _cut(column: pd.Series, y: pd.Series, position: int) -> dict[str, Any]:
     sides = np.split(y.to_numpy()[column.to_numpy().argsort()], [position + 1])
     impurities = [mixed(side) for side in sides]
@@ -158,9 +200,9 @@ def _cut(column: pd.Series, y: pd.Series, position: int) -> dict[str, Any]:
     return {"name": column.name, "weighted": weighted, "plain": np.mean(impurities)}
 
 
-PROBES: dict[str, Callable[[], Probes]] = {
-    "gini": _impurities,
-    "odczytaj_korzen": _roots,
-    "policz_podzial": _splits,
-    "najlepszy_podzial": _best_splits,
+PROBES: dict[str, list[Callable[[], Probes]]] = {
+    "gini": [_impurities],
+    "odczytaj_korzen": [_roots],
+    "policz_podzial": [_splits],
+    "najlepszy_podzial": [_best_splits, partial(_outer_thresholds, -1), partial(_outer_thresholds, 0), _neighbours],
 }

@@ -1,5 +1,6 @@
-"""Exceptions that come from using scikit-learn in the wrong way."""
+"""Mistakes that come from using scikit-learn in the wrong way."""
 
+import ast
 import re
 from importlib import import_module
 
@@ -95,6 +96,23 @@ def other_columns(evidence: Evidence) -> str | None:
     return None
 
 
+def fitted_again(evidence: Evidence) -> str | None:
+    if "model" in evidence.arguments and "'fit'" in evidence.message:
+        return "Kod trenuje model od nowa, a ten jest już wytrenowany: na przetasowanej tabeli trzeba go tylko ocenić."
+    return None
+
+
+def walks_without_children(evidence: Evidence) -> str | None:
+    attributes = {node.attr for node in evidence.source.nodes(ast.Attribute)}
+    if evidence.step.name == "sciezka_decyzji" and not attributes & {
+        "children_left",
+        "children_right",
+        "decision_path",
+    }:
+        return "Kod sam wylicza numery węzłów, a dzieci węzła podają tylko tablice children_left i children_right."
+    return None
+
+
 def bare_figure(evidence: Evidence) -> str | None:
     if "get_renderer" in evidence.message:
         return "plot_tree nie umie rysować na samym Figure(). Utwórz figurę przez plt.subplots."
@@ -125,6 +143,7 @@ RULES = [
     classifier_for_numbers,
     missing_labels,
     other_columns,
+    fitted_again,
     bare_figure,
     counting_any_labels,
     no_depth_limit,

@@ -12,16 +12,21 @@ PROBES = impurity.PROBES | tables.PROBES | from_scratch.PROBES
 
 
 def look_alike(evidence: Evidence) -> str | None:
+    causes = (_fitting_mistake(evidence, probes()) for probes in PROBES[evidence.step.name])
+    return next(filter(None, causes), None)
+
+
+def _fitting_mistake(evidence: Evidence, probes: impurity.Probes) -> str | None:
     fitting: list[str] | None = None
-    for arguments, mistakes in PROBES[evidence.step.name]():
+    for arguments, mistakes in probes:
         answer = evidence.ask(*arguments)
-        fitting = [cause for cause in fitting or mistakes if cause in mistakes and _fits(answer, mistakes[cause])]
+        fitting = [cause for cause in fitting or mistakes if cause in mistakes and fits(answer, mistakes[cause])]
         if not fitting:
             return None
     return fitting[0] if fitting else None
 
 
-def _fits(answer: Any, mistaken: Any) -> bool:
+def fits(answer: Any, mistaken: Any) -> bool:
     """A mistake is a value, or a test of the answer. A dictionary need only give the keys that it concerns."""
     if isinstance(answer, pd.Series):
         answer = answer.to_dict()

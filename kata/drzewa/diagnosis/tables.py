@@ -15,12 +15,19 @@ def _one_of(values: Any) -> Callable[[Any], bool]:
     return lambda answer: answer in values
 
 
+def _one_of_about(values: Any) -> Callable[[Any], bool]:
+    return lambda answer: np.isclose(answer, values).any()
+
+
 def _saturations(column: str) -> Probes:
-    for seed in range(14):
+    for seed in range(18):
         rng = np.random.default_rng(seed)
         sizes, scores = rng.choice(np.arange(10, 90), 7, replace=False), rng.integers(24, 40, 7) / 64
         tolerance, deviations = rng.integers(2, 7) / 64, rng.uniform(0, 0.1, 7)
-        if seed % 2:  # a row on the limit
+        if seed % 3:  # a curve that mostly rises, as real ones do
+            scores[sizes.argsort()] = (30 + np.cumsum(rng.integers(-1, 7, 7))) / 64
+            scores[sizes.argmax()] -= (seed % 3 - 1) * 12 / 64
+        elif seed % 2:  # a row on the limit
             scores[sizes.argmin()] = np.delete(scores, sizes.argmin()).max() - tolerance
         others = {"max_depth": sizes + 100, "liczba_lisci": rng.permutation(7) + 300}
         others = others if column == "glebokosc" else {"czas_s": rng.uniform(1, 2, 7)}
@@ -33,7 +40,7 @@ def _saturation_mistakes(table: pd.DataFrame, column: str, tolerance: float) -> 
     best, ascending = scores.max(), sizes.argsort()
     enough = np.flatnonzero(best - scores <= tolerance)
     right_row = enough[sizes[enough].argmin()]
-    flat = np.flatnonzero(np.diff(scores[ascending]) < tolerance)
+    rises = np.diff(scores[ascending])
 
     def least(reaches: np.ndarray) -> Any:
         return min(sizes[reaches], default=None)
@@ -66,7 +73,11 @@ def _saturation_mistakes(table: pd.DataFrame, column: str, tolerance: float) -> 
         },
     }
     neighbours = "Porównujesz sąsiednie wiersze ze sobą, a każdy trzeba porównać z najlepszym wynikiem."
-    around_flat = sizes[ascending][flat[0] : flat[0] + 2] if len(flat) else sizes
+    flat = [
+        np.append(is_flat, True).argmax()
+        for is_flat in (rises < tolerance, rises <= tolerance, abs(rises) <= tolerance)
+    ]
+    around_flat = [size for start in flat for size in sizes[ascending][start : start + 2]]
     walked = next(
         (n for n in range(list(ascending).index(scores.argmax()), 0, -1) if ascending[n - 1] not in enough), 0
     )
@@ -130,6 +141,9 @@ def _leads_over_bagging() -> Probes:
                 "Liczy się najlepszy wariant, a nie ostatni w tabeli.": others.iloc[-1] - bagging,
                 "To sam wynik najlepszego wariantu. Odejmij od niego wynik wiersza z None.": others.max(),
                 "To przewaga względna: dzielisz przez wynik wiersza z None.": others.max() / bagging - 1,
+                'Wariant "sqrt" jest brany za None: po zamianie na liczby napis staje się NaN.': _one_of_about(
+                    others.drop("sqrt").max() - scores[["sqrt", "None"]]
+                ),
                 "To iloraz wyników, a nie ich różnica.": others.max() / bagging,
             },
         )
@@ -147,6 +161,7 @@ def _root_shares() -> Probes:
             "To liczby drzew. Podziel je przez liczbę wszystkich drzew.": counts,
             "Dzielisz przez 100, a las może mieć inną liczbę drzew.": counts / 100,
             "Dzielisz przez liczbę cech, a nie przez liczbę drzew.": counts / 4,
+            "Cecha liczy się tylko raz, choćby była w korzeniach wielu drzew.": (counts > 0) / size,
             "To ważności cech, a nie udziały w korzeniach.": forest.feature_importances_,
             "Liczysz cechy ze wszystkich węzłów, a nie tylko z korzeni.": everywhere / everywhere.sum(),
             "Liczysz cechy ze wszystkich węzłów drzew, a nie tylko z korzeni.": everywhere / size,
@@ -203,12 +218,12 @@ def _noise_places() -> Probes:
         )
 
 
-PROBES: dict[str, Callable[[], Probes]] = {
-    "glebokosc_nasycenia": partial(_saturations, "glebokosc"),
-    "punkt_nasycenia": partial(_saturations, "n_estimators"),
-    "najlepsza_alfa": _best_alphas,
-    "przewaga_nad_baggingiem": _leads_over_bagging,
-    "cechy_w_korzeniach": _root_shares,
-    "przyrost_z_iteracji": _gains,
-    "miejsca_szumu": _noise_places,
+PROBES: dict[str, list[Callable[[], Probes]]] = {
+    "glebokosc_nasycenia": [partial(_saturations, "glebokosc")],
+    "punkt_nasycenia": [partial(_saturations, "n_estimators")],
+    "najlepsza_alfa": [_best_alphas],
+    "przewaga_nad_baggingiem": [_leads_over_bagging],
+    "cechy_w_korzeniach": [_root_shares],
+    "przyrost_z_iteracji": [_gains],
+    "miejsca_szumu": [_noise_places],
 }

@@ -84,7 +84,8 @@ def trace_of(evidence: Evidence) -> Trace:
 
 def _models(base: type) -> Iterator[type]:
     """Not searches and pipelines, which only pass the work on."""
-    for kind in base.__subclasses__():
+    kinds: list[type] = base.__subclasses__()
+    for kind in kinds:
         if not kind.__module__.startswith(("sklearn.model_selection", "sklearn.pipeline")):
             yield kind
         yield from _models(kind)

@@ -49,7 +49,7 @@ _CONTAINERS = (pd.Series, pd.DataFrame, np.ndarray, list, dict)
 
 def _missing(evidence: Evidence) -> tuple[Any, str, ast.expr]:
     """The object, the attribute's name, and the object as the student wrote it."""
-    node = evidence.node.func if isinstance(evidence.node, ast.Call) else evidence.node
+    node: Any = evidence.node.func if isinstance(evidence.node, ast.Call) else evidence.node
     if not isinstance(evidence.error, AttributeError) or node.attr not in evidence.message:
         raise LookupError
     return evidence.value_of(node.value), node.attr, node.value
@@ -102,7 +102,7 @@ def removed_from_the_library(evidence: Evidence) -> str | None:
     if remedy := _REMOVED.get((holder, name)):
         return f"{holder}.{name} pochodzi ze starych wersji i zostało usunięte. {remedy}"
     if counterpart := _COUNTERPARTS.get(holder, {}).get(name):
-        return f"{name_of_type(type(owner))} nie ma atrybutu `{name}`. Odpowiada mu `{counterpart}`."
+        return f"Obiekt typu {holder} nie ma atrybutu `{name}`. Odpowiada mu `{counterpart}`."
     return None
 
 

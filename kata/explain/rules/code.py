@@ -2,10 +2,12 @@
 
 import ast
 import inspect
+from itertools import pairwise
 
 import pandas as pd
 
 from kata.explain.evidence import Evidence
+from kata.explain.rules.edits import RETURN_A_NEW_OBJECT
 from kata.explain.source import called_name, find, names_read, names_written, quoted
 from kata.explain.words import nearest
 
@@ -59,6 +61,73 @@ def unused_loop_variable(evidence: Evidence) -> str | None:
     return None
 
 
+def collected_after_the_loop(evidence: Evidence) -> str | None:
+    for owner in evidence.source.nodes(ast.stmt):
+        for loop, after in pairwise(getattr(owner, "body", [])):
+            if isinstance(loop, ast.For) and called_name(getattr(after, "value", None)) == "append":
+                collects = any(called_name(call) == "append" for call in find(loop, ast.Call))
+                if not collects and not find(loop, ast.If) and set(names_written(loop.target)) & set(names_read(after)):
+                    return f"append w wierszu {after.lineno} stoi za pętlą, więc zapisuje tylko jej ostatni obrót. Zwiększ wcięcie."
+    return None
+
+
+def exhausted_generator(evidence: Evidence) -> str | None:
+    for node in evidence.source.nodes(ast.Assign):
+        name = ast.unparse(node.targets[0])
+        is_splitter = called_name(node.value) == "split" and len(getattr(node.value, "args", ())) > 1
+        if is_splitter or called_name(node.value) in ("zip", "map", "filter", "product"):
+            uses = [use for use in evidence.source.nodes(ast.Name) if use.id == name and use.lineno > node.lineno]
+            bodies = [
+                part for loop in evidence.source.nodes(ast.For) if loop.lineno > node.lineno for part in loop.body
+            ]
+            if len(uses) > 1 or any(name in names_read(part) for part in bodies):
+                return (
+                    f"`{name}` to generator: wyczerpuje się po pierwszym użyciu i potem jest pusty. Zrób z niego listę."
+                )
+    return None
+
+
+def one_object_many_times(evidence: Evidence) -> str | None:
+    for node in evidence.source.nodes(ast.BinOp):
+        if isinstance(node.op, ast.Mult) and ast.unparse(node.left) in ("[[]]", "[{}]", "[set()]"):
+            return f"{quoted(node)} powtarza jeden i ten sam obiekt, więc wszystkie pozycje dzielą zawartość."
+    for loop in evidence.source.nodes(ast.For):
+        rebound = {ast.unparse(target) for node in find(loop, ast.Assign) for target in node.targets}
+        changed = [node.value for node in find(loop, ast.Subscript) if isinstance(node.ctx, ast.Store)]
+        changed += [node.target for node in find(loop, ast.AugAssign) if "predict" in ast.unparse(node.value)]
+        kept = {
+            ast.unparse(part)
+            for call in find(loop, ast.Call)
+            if called_name(call) == "append"
+            for argument in call.args
+            for part in getattr(argument, "elts", [argument])
+        }
+        for name in kept & set(map(ast.unparse, changed)) - rebound - set(names_written(loop.target)):
+            return f"Lista dostaje wciąż ten sam obiekt `{name}`, który pętla potem zmienia. Dopisuj kopię albo nowy obiekt."
+    return None
+
+
+def result_thrown_away(evidence: Evidence) -> str | None:
+    for statement in evidence.source.nodes(ast.Expr):
+        call = statement.value
+        in_place = any(keyword.arg == "inplace" for keyword in getattr(call, "keywords", ()))
+        if called_name(call) in RETURN_A_NEW_OBJECT - {"append"} and not in_place:
+            return (
+                f"{called_name(call)} w wierszu {statement.lineno} zwraca nowy obiekt, a kod nigdzie go nie zapisuje."
+            )
+    return None
+
+
+def overwritten_sum(evidence: Evidence) -> str | None:
+    for loop in evidence.source.nodes(ast.For):
+        for node in (each for each in loop.body if isinstance(each, ast.Assign)):
+            name = ast.unparse(node.targets[0])
+            start = evidence.source.assigned_to(name, loop.lineno)
+            if start and ast.unparse(start) in ("0", "0.0") and name.isidentifier() and name not in names_read(loop):
+                return f"Wiersz {node.lineno} nadpisuje `{name}` w każdym obrocie pętli, zamiast sumować (+=)."
+    return None
+
+
 def state_between_calls(evidence: Evidence) -> str | None:
     for function in evidence.source.functions:
         shared = {name for name in names_read(function) if name not in names_written(function)}
@@ -99,7 +168,7 @@ def loop_that_changes_nothing(evidence: Evidence) -> str | None:
         if not any(loop.lineno <= line <= (loop.end_lineno or 0) for line in lines):
             continue
         body = ast.Module(loop.body, [])
-        if find(body, ast.Break) or find(body, ast.Return) or find(body, ast.Raise):
+        if any(isinstance(node, ast.Break | ast.Return | ast.Raise) for node in ast.walk(body)):
             continue
         touched = {name for call in find(body, ast.Call) for name in names_read(call.func)} | set(names_written(body))
         if not touched & set(names_read(loop.test)):
@@ -135,6 +204,11 @@ def leans_on_a_failed_step(evidence: Evidence) -> str | None:
 
 RULES = [
     unused_loop_variable,
+    collected_after_the_loop,
+    exhausted_generator,
+    one_object_many_times,
+    result_thrown_away,
+    overwritten_sum,
     state_between_calls,
     caret_for_a_power,
     compared_with_none,

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from kata.explain.source import called_name, find, names_read, names_written, quoted
 
-_SIGNS = {
+_SIGNS: dict[type, str] = {
     **{ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!=", ast.Is: "is"},
     **{ast.IsNot: "is not", ast.In: "in", ast.NotIn: "not in", ast.And: "and", ast.Or: "or", ast.BitAnd: "&"},
     **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Pow: "**", ast.BitOr: "|"},
@@ -38,6 +38,8 @@ _CONFUSED_SIGNS: dict[type, tuple[type, ...]] = {
     ast.Div: (ast.Sub, ast.Mult),
     ast.FloorDiv: (ast.Div,),
 }
+# Such a change can pass by switching off a branch that should not be there, so removing the branch is tried first.
+_NEGATIONS = (ast.Eq, ast.NotEq, ast.In, ast.NotIn, ast.And, ast.Or)
 _LOOK_ALIKE_NAMES = [
     ("max", "min"),
     ("idxmax", "argmax", "idxmin", "argmin"),
@@ -58,7 +60,7 @@ _LOOK_ALIKE_NAMES = [
 _NEEDLESS_CALLS = {
     *("abs", "round", "int", "sorted", "set", "reversed", "max", "min", "clip", "maximum", "sqrt", "unique", "sort"),
     *("dropna", "reset_index", "sort_index", "sort_values", "drop_duplicates", "head", "astype", "str", "cumsum"),
-    *("around", "rint", "fillna", "nlargest", "log", "log10", "float32", "sample"),
+    *("around", "rint", "fillna", "nlargest", "log", "log10", "float32", "sample", "drop"),
 }
 _FORGOTTEN_KEYWORDS = {
     "sort_values": ["ascending=False"],
@@ -72,8 +74,8 @@ _FORGOTTEN_KEYWORDS = {
     "unique": ["return_counts=True"],
     **{name: ["axis=0", "axis=1"] for name in ("mean", "sum", "cumsum", "std")},
 }
-_RETURN_A_NEW_OBJECT = {"sort_values", "sort_index", "assign", "fillna", "reindex", "set_index", "reset_index"}
-_RETURN_A_NEW_OBJECT |= {"astype", "dropna", "drop", "rename", "copy", "sorted", "append", "concat", "permutation"}
+RETURN_A_NEW_OBJECT = {"sort_values", "sort_index", "assign", "fillna", "reindex", "set_index", "reset_index"}
+RETURN_A_NEW_OBJECT |= {"astype", "dropna", "drop", "rename", "copy", "sorted", "append", "concat", "permutation"}
 
 
 class Vocabulary(NamedTuple):
@@ -139,6 +141,11 @@ def _parsed(text: str) -> Any:
     return ast.parse(text, mode="eval").body
 
 
+def _wrapped(template: str, node: ast.expr) -> Any:
+    """The template, with the node in place of `{}`."""
+    return _parsed(template.replace("np.", "__import__('numpy').").format(f"({ast.unparse(node)})"))
+
+
 def _changes(node: Any, owner: ast.AST, function: ast.FunctionDef, vocabulary: Vocabulary) -> Iterator[Change]:
     if isinstance(node, ast.Compare | ast.BinOp | ast.BoolOp | ast.AugAssign):
         yield from _sign_changes(node)
@@ -155,6 +162,14 @@ def _changes(node: Any, owner: ast.AST, function: ast.FunctionDef, vocabulary: V
         yield from _statement_changes(node)
     else:
         yield from _other_changes(node)
+    is_condition = (
+        isinstance(owner, ast.BoolOp)
+        or node is getattr(owner, "test", None)
+        or isinstance(getattr(owner, "op", None), ast.Not)
+    )
+    if is_condition and isinstance(node, ast.Name | ast.Call | ast.Subscript):
+        cause = f"warunek {quoted(node)} jest fałszywy także dla zera. Porównaj z None przez `is`."
+        yield Change(2, ast.Compare(node, [ast.IsNot()], [ast.Constant(None)]), cause)
     if isinstance(node, ast.expr) and isinstance(owner, ast.Assign | ast.Return | ast.Dict | ast.BinOp):
         yield from _additions(node, owner)
 
@@ -164,7 +179,7 @@ def _sign_changes(node: Any) -> Iterator[Change]:
     for position, other in enumerate(_CONFUSED_SIGNS.get(sign, ())):
         new = _like(node, ops=[other(), *node.ops[1:]]) if isinstance(node, ast.Compare) else _like(node, op=other())
         cause = f"w {quoted(node)} stoi `{_SIGNS[sign]}`, a powinno `{_SIGNS[other]}`."
-        yield Change(1 if position == 0 else 3, new, cause)
+        yield Change(4 if sign in _NEGATIONS else 3 if position else 1, new, cause)
 
 
 def _arithmetic_changes(node: ast.BinOp) -> Iterator[Change]:
@@ -189,6 +204,19 @@ def _call_changes(node: ast.Call) -> Iterator[Change]:
         rank = 3 if name in ("max", "min", "int") else 1
         for inner in kept[:1]:
             yield Change(rank, inner, f"{name}() psuje tu wynik; opis nie każe tego robić.")
+    if name in ("unique", "set"):
+        yield Change(
+            2, _wrapped("np.array(sorted({}))", node), f"{quoted(node)} nie sortuje wartości, a kod to zakłada."
+        )
+    if name in ("sorted", "sort", "sort_values"):
+        yield Change(3, _wrapped("np.unique({})", node), f"{quoted(node)} zostawia powtórzone wartości.")
+    if name in ("list", "enumerate") and node.args:
+        labels = _like(node, args=_with(node.args, 0, [_wrapped("{}.index", node.args[0])]))
+        yield Change(2, labels, f"{quoted(node)} podaje wartości serii, a nie jej etykiety. Te są w .index.")
+    if name == "any" and node.args:
+        yield Change(
+            2, _wrapped("len({})", node.args[0]), f"{quoted(node)} jest fałszem także dla samych zer. Sprawdź len."
+        )
     if name == "zip" and len(node.args) == 2:
         product = _like(node, func=_parsed("__import__('itertools').product"), keywords=[])
         yield Change(2, product, "zip łączy elementy tylko parami, po kolei, a potrzebna jest każda kombinacja.")
@@ -256,7 +284,7 @@ def _statement_changes(node: ast.stmt) -> Iterator[Change]:
     if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
         call = node.value
         for target in [getattr(call.func, "value", None), *call.args[:1]]:
-            if isinstance(target, ast.Name) and called_name(call) in _RETURN_A_NEW_OBJECT and target.id != "np":
+            if isinstance(target, ast.Name) and called_name(call) in RETURN_A_NEW_OBJECT and target.id != "np":
                 assigned = ast.Assign([ast.Name(target.id, ast.Store())], call, lineno=node.lineno)
                 yield Change(0, assigned, f"{called_name(call)} zwraca nowy obiekt, a kod nigdzie go nie zapisuje.")
     if isinstance(node, ast.Expr) and isinstance(node.value, ast.Compare) and isinstance(node.value.left, ast.Name):
@@ -281,11 +309,23 @@ def _other_changes(node: Any) -> Iterator[Change]:
             first, second = node.elts[position : position + 2]
             swapped = _like(node, elts=_with(node.elts, position, [second, first], 2))
             yield Change(2, swapped, f"{quoted(first)} i {quoted(second)} są zamienione miejscami.")
+    elif isinstance(node, ast.BoolOp):
+        for position, needless in enumerate(node.values):
+            rest = _with(node.values, position, [])
+            yield Change(
+                3, _like(node, values=rest) if rest[1:] else rest[0], f"warunek {quoted(needless)} psuje wynik."
+            )
     elif isinstance(node, ast.IfExp):
         yield Change(3, _like(node, body=node.orelse, orelse=node.body), "gałęzie if i else są zamienione.")
+    elif isinstance(node, ast.keyword) and node.arg == "axis" and ast.unparse(node.value) in ("0", "1"):
+        other = ast.Constant(1 - ast.literal_eval(node.value))
+        yield Change(1, _like(node, value=other), f"{quoted(node)} liczy wzdłuż niewłaściwej osi.")
     elif isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Load):
         if isinstance(node.slice, ast.Slice):
             yield Change(2, node.value, f"wycinek {quoted(node)} pomija albo przestawia elementy.")
+        elif not isinstance(getattr(node.slice, "value", None), str):
+            cause = f"{quoted(node)} szuka etykiety indeksu, a nie pozycji. Pozycję przyjmuje .iloc."
+            yield Change(2, _like(node, value=_wrapped("{}.iloc", node.value)), cause)
         if ast.unparse(node.slice) == "0":
             yield Change(3, _like(node, slice=_parsed("-1")), f"{quoted(node)} to pierwszy element, a nie ostatni.")
 
@@ -316,7 +356,14 @@ def _block_changes(block: list[ast.stmt]) -> Iterator[tuple[int, Change]]:
             statement
         ):
             removed = _with(block, position, [ast.Pass()])
-            yield line, Change(4, removed, f"instrukcja {quoted(statement)} psuje wynik; opis jej nie wymaga.")
+            yield (
+                line,
+                Change(
+                    3 if isinstance(statement, ast.If) else 4,
+                    removed,
+                    f"instrukcja {quoted(statement)} psuje wynik; opis jej nie wymaga.",
+                ),
+            )
         if (
             position
             and isinstance(statement, ast.Assign | ast.AugAssign | ast.Expr)

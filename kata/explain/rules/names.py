@@ -98,7 +98,7 @@ def variable_without_a_value(evidence: Evidence) -> str | None:
 
 def helper_named_like_a_library(evidence: Evidence) -> str | None:
     error = evidence.error
-    name = error.name if isinstance(error, ImportError) else getattr(error.obj, "__name__", "")
+    name = str(error.name if isinstance(error, ImportError) else error.obj.__name__)
     loaded_from = getattr(sys.modules[name], "__file__", None) or ""
     if (evidence.folder / f"{name}.py").is_file() and not loaded_from.startswith(str(evidence.folder)):
         return (

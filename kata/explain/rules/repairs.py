@@ -75,6 +75,6 @@ def _mends(function: Any, evidence: Evidence) -> bool:
     is_plain_value = not returned or isinstance(returned[0], float | int | tuple | dict | np.number | np.ndarray)
     is_slow_or_random = any(isinstance(each, np.random.Generator) or hasattr(each, "n_splits") for each in arguments)
     can_tell = is_plain_value and evidence.failure.comparison and not is_slow_or_random
-    if can_tell and show((evidence.lab.call(function, *arguments),), 15) == show(returned, 15):
+    if can_tell and show((evidence.lab.call(function, *arguments, briefly=True),), 15) == show(returned, 15):
         return False
     return evidence.lab.passes_failed_test(function) and evidence.lab.passes_every_test(function)

@@ -12,6 +12,7 @@ from kata.explain.evidence import Evidence
 from kata.explain.failure import Comparison
 from kata.explain.rules.attributes import why_none
 from kata.explain.source import called_name, find, quoted
+from kata.explain.words import listed
 
 _CHANGES: dict[str, Callable[[float], float]] = {
     "Wynik ma przeciwny znak. Sprawdź kolejność odejmowania.": lambda x: -x,
@@ -102,7 +103,11 @@ def rounded(evidence: Evidence) -> str | None:
         if first.fits(_each(lambda x: round(x, places), first.expected), exactly=True):  # noqa: B023
             if places < 3 and not _holds_everywhere(evidence, lambda x: round(x, places)):  # noqa: B023
                 return None
-            allowed = "Wolno zaokrąglać tylko do 4 miejsc." if places < 4 else "Tej wartości nie wolno zaokrąglać."
+            allowed = (
+                "Wolno zaokrąglać tylko do 4 miejsc."
+                if first.tolerance > 1e-6
+                else "Tej wartości nie wolno zaokrąglać."
+            )
             return f"Wynik jest zaokrąglony. {allowed}"
     return None
 
@@ -116,8 +121,44 @@ def reordered(evidence: Evidence) -> str | None:
     if first.fits(expected[::-1]):
         return "Wartości są w odwrotnej kolejności."
     if len(first.got) == len(expected) and set(first.got) == set(expected):
-        return "Wartości zostały posortowane albo przestawione, a mają zachować podaną kolejność."
+        return _about(
+            first, "Wartości są dobre, ale stoją w innych wierszach, niż powinny: coś je sortuje albo przestawia."
+        )
     return None
+
+
+def one_value_everywhere(evidence: Evidence) -> str | None:
+    first = evidence.failure.comparison
+    assert first
+    got, expected = np.array(_cells(first.got), float), np.array(_cells(first.expected), float)
+    if len(set(got)) == 1 and len(set(expected)) > 2 and got[0] in expected:
+        return _about(first, "Wszystkie wiersze dostają wartość jednego z nich, a każdy ma mieć własną.")
+    return None
+
+
+def rescaled(evidence: Evidence) -> str | None:
+    first = evidence.failure.comparison
+    assert first
+    expected = np.array(_cells(first.expected), float)
+    for how, divisor in {
+        "tak, by sumowały się do 1": expected.sum(),
+        "przez największą z nich": expected.max(),
+    }.items():
+        if len(set(expected)) > 2 and first.fits(_each(lambda x: x / divisor, first.expected)):  # noqa: B023
+            return _about(first, f"Wartości zostały podzielone {how}, a opis tego nie każe.")
+    return None
+
+
+def other_names(evidence: Evidence) -> str | None:
+    first = evidence.failure.comparison
+    assert first
+    missing = [name for name in first.expected if name not in first.got]
+    spare = [name for name in first.got if name not in first.expected]
+    if not isinstance(first.expected, dict) or not (missing or spare):
+        return None
+    if missing and spare:
+        return f"Indeks wyniku zawiera {listed(spare)}, a ma zawierać {listed(missing)}."
+    return f"W wyniku brakuje: {listed(missing)}." if missing else f"W wyniku są zbędne pozycje: {listed(spare)}."
 
 
 def changed_by_a_formula(evidence: Evidence) -> str | None:
@@ -155,11 +196,11 @@ def _each(change: Callable[[float], float], value: Any) -> Any:
 
 def only_one_special_case(evidence: Evidence) -> str | None:
     outcomes = evidence.lab.survey()
-    cases = {outcome.special_case for outcome in outcomes if not outcome.passed}
-    if len(cases) == 1 and all(cases) and any(outcome.passed for outcome in outcomes):
-        return f"Funkcja przechodzi pozostałe testy, a zawodzi tylko wtedy, gdy {cases.pop()}."
+    cases = [outcome.special_case for outcome in outcomes if not outcome.passed]
+    if cases and all(cases) and any(outcome.passed for outcome in outcomes):
+        return f"Funkcja działa dla zwykłych danych, a zawodzi, gdy {cases[0]}."
     return None
 
 
 RETURNED_THE_WRONG_THING = [nothing_returned, method_not_called, module_returned]
-COMPARISONS = [known_mistake, rounded, reordered, changed_by_a_formula]
+COMPARISONS = [known_mistake, rounded, reordered, rescaled, changed_by_a_formula]

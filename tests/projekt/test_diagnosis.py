@@ -1,0 +1,131 @@
+"""A failure names its cause, can be repeated, and is the same verdict with or without a diagnosis."""
+
+import re
+import shlex
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sklearn.tree import DecisionTreeClassifier
+
+from kata.checks.work import Work
+from kata.drzewa.dane import podzial
+from kata.drzewa.diagnosis.probes import PROBES, fits
+from kata.drzewa.przyklady import tabela
+from kata.explain.values import as_python
+from kata.runner import Job, Runner
+from tests.projekt.helpers import COURSE, ROOT, STEPS, definition, make_work, run, run_pytest
+
+WRONG_SHARE = definition("gini", "udzial = 1 / max(len(set(etykiety)), 1)\nreturn udzial")
+
+
+def result_of(runner, folder, step, code, **options):
+    (result,) = runner.run(Job(make_work(folder, "all", **{STEPS[step].task: code}), [STEPS[step]], **options))
+    return result
+
+
+@pytest.fixture
+def reference():
+    work = Work(COURSE, ROOT / "rozwiazania")
+    yield lambda name: work.function(STEPS[name])
+    work.close()
+
+
+@pytest.mark.parametrize("step", PROBES)
+def test_no_known_mistake_fits_the_right_solution_on_every_probe(reference, step):
+    for probes in PROBES[step]:
+        answers = [(reference(step)(*arguments), mistakes) for arguments, mistakes in probes()]
+        fitting = [{cause for cause, value in mistakes.items() if fits(answer, value)} for answer, mistakes in answers]
+        assert set.intersection(*fitting) == set()
+
+
+def test_the_reference_path_is_the_trees_own_on_every_test_row(reference):
+    X, X_test, y, _ = podzial()
+    tree = DecisionTreeClassifier(random_state=42).fit(X, y)
+    paths = tree.decision_path(X_test)
+    for position, (_, patient) in enumerate(X_test.iterrows()):
+        nodes = paths.indices[paths.indptr[position] : paths.indptr[position + 1] - 1]
+        assert [step[2] for step in reference("sciezka_decyzji")(tree, patient)] == tree.tree_.threshold[nodes].tolist()
+
+
+@settings(derandomize=True, max_examples=40, deadline=None, database=None)
+@given(st.lists(st.none() | st.integers(-9, 9) | st.floats(width=32) | st.text(max_size=3), min_size=1, max_size=6))
+def test_a_small_input_is_printed_as_python_that_makes_it_again(cells):
+    table = tabela(a=cells, b=range(len(cells)))
+    again = eval(as_python(table), {"pd": pd, "np": np})
+    assert again.index.tolist() == table.index.tolist()
+    assert repr(again["a"].tolist()) == repr(table["a"].tolist())
+
+
+def test_a_failures_data_and_call_can_be_pasted(runner, tmp_path):
+    problem = result_of(
+        runner, tmp_path, "przewaga_nad_baggingiem", definition("przewaga_nad_baggingiem", "return 1")
+    ).problem
+    names = {"pd": pd, "np": np, "przewaga_nad_baggingiem": lambda tabela: tabela["max_features"].tolist()}
+    exec(problem.inputs, names)
+    assert eval(problem.call, names) == [1, "sqrt", 4, None]
+
+
+def test_the_last_line_repeats_that_one_test(tmp_path):
+    work = make_work(tmp_path / "moje zadania", zadanie1=WRONG_SHARE)
+    message = run_pytest(tmp_path, f"--zadania={work}", "-k", "zadanie1 and gini").score["kroki"][0]["komunikat"]
+    _, command = message.splitlines()[-1].split(maxsplit=1)
+    again = run(sys.executable, "-m", *shlex.split(command))
+    assert "1 failed in" in again.stdout and "gini([1, 0, 1])" in again.stdout and "gini([1, 0, 1])" in message
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("body", ["udzial = 0.625\nreturn udzial", "udzial = 0.625\nnp.zeros(2)[5]"])
+def test_the_debugger_stops_in_the_students_own_frame(tmp_path, body):
+    work = make_work(tmp_path, zadanie1=definition("gini", body))
+    command = [sys.executable, "-m", "pytest", f"--zadania={work}", "-k", "zadanie1 and gini", "--pdb"]
+    done = subprocess.run(command, cwd=ROOT, input=b"p udzial * 2\nc\n", capture_output=True, check=False)
+    assert re.search(rb"zadanie1.py\(\d+\)gini\(\)", done.stdout) and b"1.25" in done.stdout
+
+
+def test_a_hidden_failure_says_what_was_special_and_stands_without_its_file(runner, tmp_path):
+    fitted = "dobra = gini\n" + definition("gini", "return dobra(etykiety) if len(set(etykiety)) < 9 else 1")
+    result = result_of(runner, tmp_path, "gini", fitted, seed=5)
+    assert "klas do trzydziestu" in result.message and result.message.endswith("--ziarno=5")
+    assert "ukryte/" not in result.without_hidden_tests().message
+    fitted = "dobra = wytrenuj_pien\n" + definition("wytrenuj_pien", "return dobra(X.iloc[:, :8], y)")
+    assert "dziewięć cech" in result_of(runner, tmp_path, "wytrenuj_pien", fitted).problem.special
+
+
+def test_a_helper_named_like_a_library_is_told_so(runner, tmp_path):
+    (tmp_path / "statistics.py").write_text("def udzialy(etykiety): ...")
+    for code in (
+        "from statistics import udzialy",
+        definition("gini", "import statistics\nstatistics.udzialy(etykiety)"),
+    ):
+        assert "statistics.py nazywa się tak samo" in result_of(runner, tmp_path, "gini", code).problem.cause
+
+
+def test_with_no_capture_input_is_refused_at_once_and_a_symbol_is_no_failure(tmp_path):
+    code = "dobra = gini\n" + definition("gini", "print('Σ')\nreturn dobra(etykiety)")
+    work = make_work(tmp_path / "z", ["zadanie1"], zadanie1=code + definition("wytrenuj_pien", "input('ile? ')"))
+    done = run_pytest(tmp_path, f"--zadania={work}", "-s", "tests/jawne/test_zadanie1.py", PYTHONIOENCODING="cp852")
+    gini, stump, *_ = done.score["kroki"]
+    assert gini["stan"] == "zaliczony" and "Nie używaj input()" in stump["przyczyna"] and "punkty" in done.stdout
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("trouble", ["sum(range(10**12))", "__import__('ctypes').string_at(0)"])
+def test_a_diagnosis_that_hangs_or_crashes_changes_no_verdict(tmp_path, trouble):
+    code = "wywolania = []\n" + definition(
+        "gini", f"wywolania.append(etykiety)\nif wywolania[1:]:\n    {trouble}\nreturn 7"
+    )
+    with Runner(replace(COURSE, diagnosis_seconds=0.1)) as runner:
+        first, second = runner.run(Job(make_work(tmp_path, "all", zadanie1=code), COURSE.steps[:2]))
+    assert (first.kind, first.problem.result, second.passed) == ("wynik", "7", True)
+
+
+def test_a_green_run_does_not_even_load_the_rules(tmp_path):
+    check = "import sys, pytest; pytest.main(['--rozwiazania', '-k', 'gini and zadanie1']); print(*sys.modules)"
+    loaded = run(sys.executable, "-c", check).stdout.split()
+    assert "kata.plugin" in loaded and not [name for name in loaded if re.match(r"kata.*(diagnosis|rules)", name)]
