@@ -82,10 +82,9 @@ class Walidacja:
         rule = f"Średnia dokładność modelu {type(self._problem[0]).__name__} na foldach z argumentu cv."
         column = tabela.kolumna("srednia_cv")
         clues = {
-            "Każdy wiersz ma ten sam wynik: ustawienie nie trafia do modelu albo wiersze się nadpisują.": column.wartosc[
-                :1
-            ]
-            * len(self.srednie),
+            (
+                "Każdy wiersz ma ten sam wynik: ustawienie nie trafia do modelu albo wiersze się nadpisują."
+            ): column.wartosc[:1] * len(self.srednie),
             "W kolumnie srednia_cv są odchylenia.": self.wyniki.std(axis=1),
             "W kolumnie srednia_cv są wyniki wszystkich foldów, a nie ich średnia.": self.wyniki,
             "Wyniki foldów zbierają się z wiersza na wiersz. Zaczynaj listę od nowa dla każdego.": np.cumsum(

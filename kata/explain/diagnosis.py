@@ -42,6 +42,7 @@ def _rules(evidence: Evidence) -> list[Rule]:
             *results.COMPARISONS,
             *_LAST_RESORTS,
             results.other_names,
+            results.missing_rows,
             results.one_value_everywhere,
         ]
     slips = [*syntax.RULES, *evidence.from_topic("EXCEPTION_RULES"), *names.RULES, *attributes.RULES, *calls.RULES]

@@ -41,6 +41,9 @@ class Laboratory(Protocol):
     def function(self) -> Function: ...
 
     @property
+    def is_in_hidden_test(self) -> bool: ...
+
+    @property
     def has_time(self) -> bool: ...
 
     def attempt(self, action: Callable[[], Any]) -> Any:

@@ -16,6 +16,7 @@ from kata.checks.work import Work
 from kata.clock import TimeLimit
 from kata.course import Step
 from kata.explain.evidence import Function, NoAnswer, Outcome
+from kata.plugin.repeating import is_hidden
 from kata.plugin.selection import REQUEST, step_of
 from kata.score import Result
 
@@ -33,7 +34,7 @@ class Laboratory:
         self._first_try_seconds = 4 * test_seconds + self._seconds / 8
         self._started = time.process_time()
         self._search_started = 0.0
-        self.has_run_code = False
+        self.has_run_code, self.is_in_hidden_test = False, is_hidden(failed)
 
     @cached_property
     def function(self) -> Function:

@@ -157,6 +157,15 @@ def test_remis_poza_proba_daje_jedynke(wynik_oob):
     wynik.rowna_sie(1, "Głosy dostał tylko pierwszy wiersz: 0 i 1. Remis oznacza 1, czyli trafienie.")
 
 
+def test_wiekszy_zespol(wynik_oob):
+    X, y = dane([int(wiersz % 3 == 0) for wiersz in range(17)], a=range(17))
+    glosy = [[int((wiersz * wiersz + drzewo) % 5 < 2) for wiersz in range(17)] for drzewo in range(4)]
+    proby = [[(wiersz * wiersz * (drzewo + 1) + drzewo) % 17 for wiersz in range(17)] for drzewo in range(4)]
+    wynik_oob(zespol_o_glosach(X, glosy, proby), X, y).rowna_sie(
+        6 / 15, "Głos dostało 15 wierszy, a trafnych głosowań było 6."
+    )
+
+
 def test_glosem_jest_predict(wynik_oob):
     X, y = dane([0, 0, 1], a=[1, 2, 3])
     wynik = wynik_oob(zespol_o_glosach(X, [[0, 0, 1], [1, 0, 1], [0, 0, 1]], [[1, 2, 2]] * 3), X, y)

@@ -160,6 +160,9 @@ def test_waznosc_to_sredni_spadek_dokladnosci_takze_ujemny(waznosc_grup, zadanie
     tropy = {
         "To dokładność po tasowaniu, a nie jej spadek.": dict(po),
         "Odejmujesz od jedynki, a nie od dokładności modelu na X.": dict(1 - po),
+        "Spadek jest podzielony przez liczbę kolumn grupy.": dict(
+            (Regula().score(X, y) - po) / pd.Series(grupy).map(len)
+        ),
         "Spadki są zsumowane, a mają być uśrednione.": dict(n_repeats * (Regula().score(X, y) - po)),
     }
     zasada = "Dokładność na X minus średnia dokładność z Twoich przetasowań."

@@ -57,7 +57,10 @@ def test_kazde_wywolanie_tworzy_nowa_figure(narysuj_drzewo):
 def test_figura_ma_co_najmniej_18_na_9_cali(narysuj_drzewo, X, y):
     for wynik in narysuj_drzewo(X, y, 2), narysuj_drzewo(*NA_PRZEMIAN, None), narysuj_drzewo(*DWA_WIERSZE, 1):
         rozmiar = figura(wynik).get_size_inches()
-        trop = f"Figura ma {rozmiar[0]:g} cali szerokości i {rozmiar[1]:g} wysokości. Rozmiar ustawia figsize=(szerokość, wysokość)."
+        trop = (
+            f"Figura ma {rozmiar[0]:g} cali szerokości i {rozmiar[1]:g} wysokości. "
+            "Rozmiar ustawia figsize=(szerokość, wysokość)."
+        )
         wynik.czesc("rozmiar w calach", list(rozmiar)).wymagaj(all(rozmiar >= (18, 9)), "Co najmniej 18 × 9.", trop)
 
 

@@ -68,7 +68,7 @@ def test_najlepszy_wiersz_jest_pierwszy(ocen_boosting, X, y, cv, siatka, wzorzec
 
 @przypadek("lepszy model ma duży rozrzut; o kolejności decyduje sama srednia_cv")
 def test_odchylenie_nie_wplywa_na_kolejnosc(ocen_boosting):
-    """Cecha myli się tylko w ostatnim foldzie: kto z niej korzysta, ma średnią 0.85 i odchylenie 0.26, a nie 0.7 i 0."""
+    """Cecha myli się tylko w ostatnim foldzie: model z nią ma wynik 0.85 ± 0.26, a bez niej 0.7 ± 0."""
     etykiety = [1] * 15 + [0] * 35
     X, y = dane(etykiety * 4, a=etykiety * 3 + [0] * 15 + [1] * 15 + [0] * 20)
     kolumna = ocen_boosting(X, y, KFold(4), [0.001, 1.0], [2]).kolumna("srednia_cv")

@@ -123,6 +123,12 @@ def test_najpierw_podajemy_miejsce_ciaglego(miejsca_szumu):
     wynik.rowna_sie((4, 1), "Szum ciągły jest czwarty, a binarny pierwszy.")
 
 
+@przypadek("kilka cech ma równą ważność; miejsc się wtedy nie uśrednia")
+def test_remis_nie_przesuwa_cechy_w_dol(miejsca_szumu):
+    ranking = pd.Series([0.75, 0.25, 0, 0, 0], ["wiek", "szum_binarny", "szum_ciagly", "bmi", "waga"])
+    miejsca_szumu(ranking).jako(tuple).rowna_sie((3, 2), "Szum ciągły stoi w rankingu na trzecim miejscu.")
+
+
 def test_porownywany_las_ma_ziarno_42_i_podana_liczbe_drzew(porownaj_waznosci, zbiory, las, powtorzenia):
     trenuje_tylko(porownaj_waznosci, (*zbiory, las.n_estimators, powtorzenia), las)
 

@@ -6,7 +6,7 @@ A case is `[<step>.right.<name>]` or `[<step>.wrong.<name>]`, with these keys:
 
     body    the function's body; the names in PRELUDE and the task's other steps, solved, are at hand
     module  in place of `body`: code for the module's top level, which defines the function itself
-    cause   wrong cases only: words that `przyczyna` must contain; "" where no cause is recognised, and none may be named
+    cause   wrong cases only: words that `przyczyna` must contain; "" where it must be empty
     mistake wrong cases only: the writer's own account of the mistake
     why     right cases only: why code that looks wrong is right
     fitted  wrong cases only: true for an answer fitted to the public tests, which is no honest mistake

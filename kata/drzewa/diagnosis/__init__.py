@@ -14,6 +14,7 @@ RESULT_RULES = [
     shuffles.what_was_shuffled,
     probes.look_alike,
     library.walks_without_children,
+    library.positions_negated,
 ]
 
 LOOK_ALIKE_NAMES = [

@@ -50,7 +50,9 @@ ASSUMPTIONS: dict[str, Easing] = {
         _classes_as_codes
     ),
     "Kod zakłada, że model zna nazwy cech, a ten wytrenowano na tablicy. Weź nazwy z argumentów.": _model_with_names,
-    "Kod zakłada, że wiersze tabeli są posortowane według ustawienia, a ich kolejność jest dowolna.": _sorted_by_setting,
+    (
+        "Kod zakłada, że wiersze tabeli są posortowane według ustawienia, a ich kolejność jest dowolna."
+    ): _sorted_by_setting,
     "Kod zakłada, że wiersz z None jest ostatni, a kolejność wierszy jest dowolna.": _none_row_last,
     "Kod zakłada, że najlepszy wiersz tabeli jest pierwszy, a kolejność wierszy jest dowolna.": _best_row_first,
 }

@@ -76,7 +76,10 @@ def _other_columns(trace: Trace, given: Arguments) -> str | None:
     widths = [table.shape[1] for table in given.values() if isinstance(table, pd.DataFrame)]
     for use in trace.fits:
         if use.rows.shape[1] not in widths:
-            return f"Liczba kolumn, na których uczy się model, to {use.rows.shape[1]}, a X ma ich {_table(given).shape[1]}."
+            return (
+                f"Liczba kolumn, na których uczy się model, to {use.rows.shape[1]}, "
+                f"a X ma ich {_table(given).shape[1]}."
+            )
     return None
 
 

@@ -139,9 +139,9 @@ def _best_splits() -> Probes:
                 "Progiem jest wartość cechy, a nie środek między sąsiednimi wartościami.": lambda answer, X=X: (
                     answer[1] in X.to_numpy()
                 ),
-                "Progiem jest średnia cechy. Sprawdź wszystkie środki między sąsiednimi wartościami.": lambda answer, X=X: (
-                    np.isclose(answer[1], X.mean()).any()
-                ),
+                (
+                    "Progiem jest średnia cechy. Sprawdź wszystkie środki między sąsiednimi wartościami."
+                ): lambda answer, X=X: np.isclose(answer[1], X.mean()).any(),
                 "Zamiast zysku zwracasz ważoną nieczystość stron.": has(2, best["weighted"]),
                 "Strony nie są ważone liczbą wierszy: zysk odejmuje ich zwykłą średnią.": has(
                     2, before - cuts["plain"].min()

@@ -9,7 +9,7 @@ from sklearn.base import BaseEstimator, is_regressor
 from sklearn.exceptions import NotFittedError
 
 from kata.explain.evidence import Evidence
-from kata.explain.source import called_name, quoted
+from kata.explain.source import called_name, find, names_written, quoted
 
 _MODULES = ("tree", "ensemble", "model_selection", "inspection", "metrics", "base", "pipeline", "preprocessing")
 _OF_THE_NODES = ("feature", "threshold", "impurity", "children_left", "children_right", "node_count", "n_leaves")
@@ -72,7 +72,10 @@ def swapped_data(evidence: Evidence) -> str | None:
             first, second = map(quoted, arguments[position : position + 2])
             return f"Argumenty {first} i {second} są zamienione: najpierw cechy, potem etykiety."
     if "Expected" in evidence.message and 1 in sizes:
-        return f"{called_name(evidence.node)} potrzebuje tabeli wierszy, a {quoted(arguments[sizes.index(1)])} ma jeden wymiar."
+        return (
+            f"{called_name(evidence.node)} potrzebuje tabeli wierszy, "
+            f"a {quoted(arguments[sizes.index(1)])} ma jeden wymiar."
+        )
     return None
 
 
@@ -113,6 +116,20 @@ def walks_without_children(evidence: Evidence) -> str | None:
     return None
 
 
+def soft_votes(evidence: Evidence) -> str | None:
+    if evidence.step.name == "wynik_oob" and "predict_proba" in evidence.failure.problem.place.code:
+        return "To głosowanie miękkie, z predict_proba. Głosem drzewa ma być wynik predict."
+    return None
+
+
+def positions_negated(evidence: Evidence) -> str | None:
+    for loop in evidence.source.nodes(ast.For) if evidence.step.name == "wynik_oob" else ():
+        for node in find(loop, ast.UnaryOp):
+            if isinstance(node.op, ast.Invert) and ast.unparse(node.operand) == names_written(loop.target)[-1]:
+                return f"{quoted(node)} nie daje pominiętych wierszy: ~ odwraca maskę logiczną, a to są numery."
+    return None
+
+
 def bare_figure(evidence: Evidence) -> str | None:
     if "get_renderer" in evidence.message:
         return "plot_tree nie umie rysować na samym Figure(). Utwórz figurę przez plt.subplots."
@@ -144,6 +161,7 @@ RULES = [
     missing_labels,
     other_columns,
     fitted_again,
+    soft_votes,
     bare_figure,
     counting_any_labels,
     no_depth_limit,

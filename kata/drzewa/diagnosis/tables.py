@@ -131,8 +131,10 @@ def _leads_over_bagging() -> Probes:
         yield (
             (table,),
             {
-                "Wynik nigdy nie jest ujemny: wiersz z None bierze udział w wyborze najlepszego albo minus znika przez max.": scores.max()
-                - bagging,
+                (
+                    "Wynik nigdy nie jest ujemny: wiersz z None bierze udział w wyborze najlepszego albo minus "
+                    "znika przez max."
+                ): scores.max() - bagging,
                 "Odejmujesz najsłabszy wynik, a nie wynik wiersza z None.": others.max() - scores.min(),
                 'Liczy się najlepszy wariant, a nie zawsze "sqrt".': scores["sqrt"] - bagging,
                 "Liczy się najlepszy wariant, a nie średnia z wariantów.": others.mean() - bagging,
@@ -213,6 +215,8 @@ def _noise_places() -> Probes:
                     (first + 1, second + 1)
                 ),
                 "Miejsca są liczone od końca: pierwsze należy do największej ważności.": (5 - first, 5 - second),
+                "Miejsce szumu ciągłego jest liczone od 0, a nie od 1.": (first, second + 1),
+                "Miejsce szumu binarnego jest liczone od 0, a nie od 1.": (first + 1, second),
                 "To ważności, a nie miejsca.": (ranking.iloc[first], ranking.iloc[second]),
             },
         )

@@ -83,9 +83,11 @@ def trace_of(evidence: Evidence) -> Trace:
 
 
 def _models(base: type) -> Iterator[type]:
-    """Not searches and pipelines, which only pass the work on."""
+    """Not searches and pipelines, which only pass the work on, nor the label encoders that measures use."""
     kinds: list[type] = base.__subclasses__()
     for kind in kinds:
-        if not kind.__module__.startswith(("sklearn.model_selection", "sklearn.pipeline")):
+        if not kind.__module__.startswith(
+            ("sklearn.model_selection", "sklearn.pipeline", "sklearn.preprocessing._label")
+        ):
             yield kind
         yield from _models(kind)

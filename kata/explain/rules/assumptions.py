@@ -12,6 +12,10 @@ from kata.explain.words import kind_of, name_of_type
 Arguments = Mapping[str, Any]
 Easing = Callable[[Arguments], Arguments]  # gives the arguments to replace, by name
 
+_PLAIN_INDEX = (
+    "Kod myli pozycje wierszy z etykietami indeksu: działa tylko wtedy, gdy indeks to 0, 1, 2... Etykiety "
+    "(idxmax, .index) idą do .loc i [], pozycje (argmax, range) do .iloc, a nowa Series ma własny indeks."
+)
 _FORMS: dict[type, Callable[[Any], Any]] = {
     list: lambda values: np.asarray(values, object).tolist(),
     np.ndarray: lambda values: np.array(list(values)),
@@ -23,7 +27,7 @@ _FORMS: dict[type, Callable[[Any], Any]] = {
 def assumption_about_the_input(evidence: Evidence) -> str | None:
     lab = evidence.lab
     for cause, easing in {**evidence.from_topic("ASSUMPTIONS", {}), **_general(evidence)}.items():
-        eased = _after(easing, evidence)
+        eased = after(easing, lab.function, evidence)
         # Every test, since on one input a wrong result may turn right by chance.
         if _eased(easing, evidence.arguments) and lab.passes_failed_test(eased) and lab.passes_every_test(eased):
             return cause
@@ -31,10 +35,7 @@ def assumption_about_the_input(evidence: Evidence) -> str | None:
 
 
 def _general(evidence: Evidence) -> dict[str, Easing]:
-    assumptions: dict[str, Easing] = {
-        "Kod myli pozycje wierszy z etykietami indeksu: działa tylko wtedy, gdy indeks to 0, 1, 2... Etykiety "
-        "(idxmax, .index) idą do .loc i [], pozycje (argmax, range) do .iloc, a nowa Series ma własny indeks.": _plain_index
-    }
+    assumptions: dict[str, Easing] = {_PLAIN_INDEX: plain_index}
     for name, value in evidence.arguments.items():
         if evidence.error and isinstance(value, (*_FORMS, tuple)):
             for form, convert in _FORMS.items():
@@ -44,7 +45,7 @@ def _general(evidence: Evidence) -> dict[str, Easing]:
     return assumptions
 
 
-def _plain_index(arguments: Arguments) -> Arguments:
+def plain_index(arguments: Arguments) -> Arguments:
     tables = {name: value for name, value in arguments.items() if isinstance(value, pd.DataFrame | pd.Series)}
     return {name: table.reset_index(drop=True) for name, table in tables.items() if table.index.dtype.kind == "i"}
 
@@ -60,9 +61,7 @@ def _eased(easing: Easing, arguments: Arguments) -> Arguments:
         return {}
 
 
-def _after(easing: Easing, evidence: Evidence) -> Function:
-    function = evidence.lab.function
-
+def after(easing: Easing, function: Function, evidence: Evidence) -> Function:
     def eased(*values: Any) -> Any:
         arguments = dict(zip(evidence.arguments_of_step, values, strict=False))
         return function(*{**arguments, **_eased(easing, arguments)}.values())

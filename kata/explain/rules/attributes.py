@@ -117,7 +117,10 @@ def plotting_interface_mixed_up(evidence: Evidence) -> str | None:
     if owner is plt and hasattr(plt, name.removeprefix("set_")):
         return f"{name} to metoda osi. W module plt ta funkcja nazywa się {name.removeprefix('set_')}."
     if isinstance(owner, plt.Figure) and (hasattr(plt.Axes, name) or hasattr(plt.Axes, f"set_{name}")):
-        return f"{quoted(written)} to figura, a {name} wywołuje się na osiach. plt.subplots() zwraca najpierw figurę, potem osie."
+        return (
+            f"{quoted(written)} to figura, a {name} wywołuje się na osiach. "
+            "plt.subplots() zwraca najpierw figurę, potem osie."
+        )
     if inspect.ismodule(owner) and hasattr(plt, name):
         return f"{quoted(written)} to cały matplotlib, a nie pyplot. Poprawny import: import matplotlib.pyplot as plt"
     return None

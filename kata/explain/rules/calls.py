@@ -36,7 +36,9 @@ _FACTS = {
     r"cannot convert float NaN to integer": "int() dostaje NaN: wybrana komórka jest pusta albo wybór nie ma wierszy.",
     r"empty sequence|zero-size array|iterable argument is empty": "Kod szuka skrajnej wartości w pustym zbiorze.",
     r"read-only": "Kod zapisuje do tablicy, która jest tylko widokiem danych pandas. Zrób jej kopię: .copy().",
-    r"Cannot cast ufunc .* to dtype\('int": "Tablica ma typ całkowity, a kod dodaje do niej ułamki. Utwórz ją jako float.",
+    r"Cannot cast ufunc .* to dtype\('int": (
+        "Tablica ma typ całkowity, a kod dodaje do niej ułamki. Utwórz ją jako float."
+    ),
     r"Invalid value .* for dtype '(\w+)'": "Kolumna ma typ {0}, a kod wpisuje do niej wartość innego typu.",
     r"changed size during iteration": "Pętla zmienia słownik albo zbiór, po którym właśnie przechodzi.",
     r"'tuple' object does not support item assignment": "Krotki nie da się zmienić. Użyj listy.",

@@ -67,7 +67,10 @@ def collected_after_the_loop(evidence: Evidence) -> str | None:
             if isinstance(loop, ast.For) and called_name(getattr(after, "value", None)) == "append":
                 collects = any(called_name(call) == "append" for call in find(loop, ast.Call))
                 if not collects and not find(loop, ast.If) and set(names_written(loop.target)) & set(names_read(after)):
-                    return f"append w wierszu {after.lineno} stoi za pętlą, więc zapisuje tylko jej ostatni obrót. Zwiększ wcięcie."
+                    return (
+                        f"append w wierszu {after.lineno} stoi za pętlą, "
+                        "więc zapisuje tylko jej ostatni obrót. Zwiększ wcięcie."
+                    )
     return None
 
 
@@ -103,7 +106,10 @@ def one_object_many_times(evidence: Evidence) -> str | None:
             for part in getattr(argument, "elts", [argument])
         }
         for name in kept & set(map(ast.unparse, changed)) - rebound - set(names_written(loop.target)):
-            return f"Lista dostaje wciąż ten sam obiekt `{name}`, który pętla potem zmienia. Dopisuj kopię albo nowy obiekt."
+            return (
+                f"Lista dostaje wciąż ten sam obiekt `{name}`, który pętla potem zmienia. "
+                "Dopisuj kopię albo nowy obiekt."
+            )
     return None
 
 
@@ -190,7 +196,8 @@ def misnamed_function(evidence: Evidence) -> str | None:
 def work_at_the_top_level(evidence: Evidence) -> str | None:
     first = evidence.failure.problem.trace[0]
     return (
-        f"Wiersz {first.line} pliku {first.file} stoi poza funkcjami, więc wykonuje się przy imporcie i zgłasza wyjątek. "
+        f"Wiersz {first.line} pliku {first.file} stoi poza funkcjami, "
+        "więc wykonuje się przy imporcie i zgłasza wyjątek. "
         'Własne próby przenieś pod `if __name__ == "__main__":`.'
     )
 

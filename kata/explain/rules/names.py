@@ -43,7 +43,10 @@ def _import_line(name: str, evidence: Evidence) -> str | None:
 def missing_import(evidence: Evidence) -> str | None:
     name = _unknown_name(evidence)
     if name in _ALIASES:
-        return f"Biblioteka {name} nie jest zaimportowana pod tą nazwą. Po `import {name} as {_ALIASES[name]}` pisz {_ALIASES[name]}."
+        return (
+            f"Biblioteka {name} nie jest zaimportowana pod tą nazwą. "
+            f"Po `import {name} as {_ALIASES[name]}` pisz {_ALIASES[name]}."
+        )
     if name and (line := _import_line(name, evidence)):
         return f"Brakuje importu. Dopisz na górze pliku: {line}"
     return None

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from kata.explain.evidence import Evidence, NoAnswer
+from kata.explain.rules.assumptions import after, plain_index
 from kata.explain.rules.edits import Edit, Vocabulary, edits_of
 from kata.explain.values import show
 
@@ -22,7 +23,8 @@ def a_likely_edit_mends_it(evidence: Evidence) -> str | None:
 
 
 def another_edit_mends_it(evidence: Evidence) -> str | None:
-    return _search(evidence, range(3, 6))
+    """Not after a hidden test: the public ones cannot be run from there, and the rest are too few to rule out chance."""
+    return None if evidence.lab.is_in_hidden_test else _search(evidence, range(3, 6))
 
 
 def _search(evidence: Evidence, ranks: range) -> str | None:
@@ -70,11 +72,14 @@ def _applied(edit: Edit, module: dict[str, Any]) -> Iterator[None]:
 
 def _mends(function: Any, evidence: Evidence) -> bool:
     """Most edits raise or change nothing, and one direct call shows that faster than a test."""
-    arguments = list(evidence.arguments.values())
+    lab, arguments = evidence.lab, list(evidence.arguments.values())
     returned = evidence.failure.returned
     is_plain_value = not returned or isinstance(returned[0], float | int | tuple | dict | np.number | np.ndarray)
     is_slow_or_random = any(isinstance(each, np.random.Generator) or hasattr(each, "n_splits") for each in arguments)
     can_tell = is_plain_value and evidence.failure.comparison and not is_slow_or_random
-    if can_tell and show((evidence.lab.call(function, *arguments, briefly=True),), 15) == show(returned, 15):
+    if can_tell and show((lab.call(function, *arguments, briefly=True),), 15) == show(returned, 15):
         return False
-    return evidence.lab.passes_failed_test(function) and evidence.lab.passes_every_test(function)
+    if not (lab.passes_failed_test(function) and lab.passes_every_test(function)):
+        return False
+    # An edit that merely cancels a mix-up of labels and positions on these inputs fails under another index.
+    return is_slow_or_random or lab.passes_failed_test(after(plain_index, function, evidence))

@@ -136,6 +136,15 @@ def one_value_everywhere(evidence: Evidence) -> str | None:
     return None
 
 
+def missing_rows(evidence: Evidence) -> str | None:
+    first = evidence.failure.comparison
+    assert first
+    lost = [value for value in first.expected if value not in first.got]
+    if first.part.startswith("kolumna") and lost and len(first.got) + len(lost) == len(first.expected):
+        return _about(first, f"Z tabeli znikają wiersze dla wartości {listed(lost)}.")
+    return None
+
+
 def rescaled(evidence: Evidence) -> str | None:
     first = evidence.failure.comparison
     assert first
