@@ -23,7 +23,7 @@ def a_likely_edit_mends_it(evidence: Evidence) -> str | None:
 
 
 def another_edit_mends_it(evidence: Evidence) -> str | None:
-    """Not after a hidden test: the public ones cannot be run from there, and the rest are too few to rule out chance."""
+    """Not after a hidden test: without the public ones, too few tests are at hand to rule out chance."""
     return None if evidence.lab.is_in_hidden_test else _search(evidence, range(3, 6))
 
 
