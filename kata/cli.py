@@ -116,9 +116,16 @@ def wydaj(
 
 @verb
 def ocen(
-    prace: Annotated[Path, typer.Argument(metavar="PRACE", help="Katalog albo zip, w nim po jednej pracy na osobę.")],
+    prace: Annotated[
+        Path, typer.Argument(metavar="PRACE", help="Katalog albo archiwum, w nim po jednej pracy na osobę.")
+    ],
     do: Annotated[Path, typer.Option(metavar="WYNIKI", help="Katalog na wyniki.")],
-    lista: Annotated[Path | None, typer.Option(metavar="PLIK", help="Lista osób: CSV z kolumną praca.")] = None,
+    lista: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="PLIK", help="Lista osób: z Moodle, USOS, Classroom 50 albo z kolumną praca. Można podać dwie."
+        ),
+    ] = None,
     procesy: Annotated[str | None, typer.Option(metavar="N", help="Ile prac naraz (domyślnie: ile rdzeni).")] = None,
     ziarno: Annotated[str | None, typer.Option(metavar="N", help="Ziarno testów ukrytych (domyślnie losowe).")] = None,
     dane: Data = None,
@@ -129,7 +136,7 @@ def ocen(
     course = _course(PACKAGED_COURSE)
     processes = None if procesy is None else _number("--procesy", procesy, 1, 1000)
     seed = None if ziarno is None else _number("--ziarno", ziarno, 0, 2**63)
-    grade_class(course, Request(prace, do, lista, processes, seed, checked_table(course, dane).path))
+    grade_class(course, Request(prace, do, lista or [], processes, seed, checked_table(course, dane).path))
 
 
 def main() -> None:

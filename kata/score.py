@@ -52,7 +52,7 @@ class Result:
     @property
     def message(self) -> str:
         if self.state == UNTOUCHED:
-            return f"{self.step.name}: do zrobienia ({self.place})"
+            return f"{self.step.name}: do zrobienia ({self.place}) {plain(self.problem.advice)}".rstrip()
         return describe(self.problem)
 
     def without_hidden_tests(self) -> "Result":
@@ -72,7 +72,7 @@ class Result:
             "rodzaj": self.kind.value,
             "przyczyna": plain(self.problem.cause),
         }
-        return row | {"szczegoly": self.problem.to_json()} if self.kind else row
+        return row | {"szczegoly": self.problem.to_json()} if self.kind or self.problem.advice else row
 
     @classmethod
     def from_json(cls, step: Step, row: dict[str, Any]) -> "Result":

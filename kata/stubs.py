@@ -13,10 +13,11 @@ def stub_lines(path: Path) -> dict[str, int]:
     except (SyntaxError, ValueError, OSError, RecursionError, MemoryError):
         return {}
     last_definitions = {node.name: node for node in statements if isinstance(node, ast.FunctionDef)}
-    return {
-        name: node.body[-1].lineno
-        for name, node in last_definitions.items()
-        if len(node.body) == 1 + (ast.get_docstring(node) is not None)
-        and isinstance(node.body[-1], ast.Raise)
-        and ast.unparse(node.body[-1]).startswith("raise NotImplementedError")
-    }
+    return {name: node.body[-1].lineno for name, node in last_definitions.items() if is_stub(node)}
+
+
+def is_stub(function: ast.FunctionDef) -> bool:
+    *before, last = function.body
+    raised = getattr(last, "exc", None)
+    only_raises = len(before) == (ast.get_docstring(function) is not None)
+    return only_raises and getattr(getattr(raised, "func", raised), "id", "") == "NotImplementedError"

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -17,6 +18,7 @@ from kata.explain import Call, Failure
 from kata.explain.exceptions import problem_of, shown_path
 from kata.problem import Event, Kind, Place, Problem
 from kata.score import UNTOUCHED
+from kata.sources import misplaced
 from kata.stubs import stub_lines
 
 _PACKAGE = "zadania"
@@ -38,6 +40,10 @@ class Work:
         self.end_step()
         self.forget_modules()
         del sys.modules[_PACKAGE]
+
+    @cached_property
+    def misplaced(self) -> dict[Step, str]:
+        return misplaced(self.course, self.folder)
 
     def path(self, task: str) -> Path:
         return self.folder / f"{task}.py"
@@ -98,7 +104,9 @@ class Work:
             raise self._failed_imports[step.task]
         if not self.path(step.task).is_file():
             file = self.file_of(step)
-            raise Failure(Problem(Kind.MODULE, file, cause=f"Brakuje pliku {file}."))
+            raise Failure(
+                Problem(Kind.MODULE, file, cause=f"Brakuje pliku {file}. {self.misplaced.get(step, '')}".strip())
+            )
         try:
             with self.running(None):
                 return importlib.import_module(f"{_PACKAGE}.{step.task}")
@@ -119,7 +127,8 @@ class Work:
         place = self.place(step, function)
         # A later import or assignment may have replaced a stub that still stands in the file.
         if 0 < place.line <= stub_line and function.__name__ == step.name:
-            raise Failure(Problem(Kind.NONE, replace(place, line=stub_line)), state=UNTOUCHED)
+            problem = Problem(Kind.NONE, replace(place, line=stub_line), advice=self.misplaced.get(step, ""))
+            raise Failure(problem, state=UNTOUCHED)
 
     def _unusable(self, step: Step, place: Place, cause: str) -> Failure:
         return Failure(Problem(Kind.MODULE, place, expected=f"def {step.name}({step.parameters}):", cause=cause))

@@ -14,6 +14,7 @@ from kata.course import BadInput, Fault, find_root, load_course
 from kata.problem import Kind
 from kata.runner import Runner
 from kata.score import Result
+from kata.sources import misplaced
 
 _MOST_ANNOTATIONS = 10  # GitHub shows no more of a kind
 
@@ -86,9 +87,12 @@ def main() -> int:
     env = {name: value for name, value in os.environ.items() if "GITHUB" not in name}  # such as the summary's path
     with Runner(course, env=env | MEMORY_LIMIT) as runner:
         results = grade_folder(runner, course, course.root / "zadania", seed)
-    notes += course.warnings
+    strays = misplaced(course, course.root / "zadania")
+    notes += [*course.warnings, *strays.values()]
     print_log(results, notes)
     write_summary(results, notes)
+    for step, sentence in list(strays.items())[:_MOST_ANNOTATIONS]:
+        _command("warning", sentence, file=f"zadania/{step.task}.py", title=step.name)
     _annotate(results)
     check_judged(results)
     points, possible = score.total(results)

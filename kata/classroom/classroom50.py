@@ -12,7 +12,7 @@ from kata import score
 from kata.classroom import actions
 from kata.classroom.grader import Grader
 from kata.classroom.sandbox import draw_seed
-from kata.classroom.submissions import Submission, folder_entries
+from kata.classroom.submissions import Submission, folder_entries, read_submission
 from kata.course import BadInput, Fault, load_course
 from kata.score import Result
 
@@ -39,9 +39,9 @@ def main(bundle: Path, checkout: Path) -> None:
 
 def _grade(bundle: Path, checkout: Path) -> None:
     course, seed = load_course(bundle), draw_seed()
-    files, remarks = Submission("", list(folder_entries(checkout / "zadania", ("zadania",)))).read(course)
-    results = [result.without_hidden_tests() for result in Grader(course, seed).run(files)]
-    notes = [f"Testy jawne i ukryte. Ziarno: {seed}", *remarks]
+    handed_in = read_submission(Submission("", list(folder_entries(checkout / "zadania", ("zadania",)))), course)
+    results = [result.without_hidden_tests() for result in Grader(course, seed).run(handed_in.files)]
+    notes = [f"Testy jawne i ukryte. Ziarno: {seed}", *(remark.text for remark in handed_in.remarks)]
     actions.print_log(results, notes)
     actions.check_judged(results)
     _replace(checkout / "release-body.md", actions.summary(results, notes))

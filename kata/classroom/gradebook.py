@@ -1,167 +1,198 @@
-"""What `kata ocen` writes for people: `oceny.csv`, joined with the roster, and the pages."""
+"""The class as the teacher sees it: each submission with its answers, marks and flags, and a row for each person."""
 
-import csv
-import hashlib
-import io
-import re
-import statistics
-import unicodedata
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, field
+from decimal import Decimal
+from functools import cached_property
 
-from kata import pages, score
-from kata.answers import read_answers
-from kata.course import BadInput, Course, Question
-from kata.score import Result
-from kata.text import plain
+from kata import answers
+from kata.answers.reading import read_sheet
+from kata.answers.sections import Sheet
+from kata.classroom.arithmetic import Sums, add_up, grade_for
+from kata.classroom.grader_files import Files
+from kata.classroom.marks import CHECKED, Mark, position_of, read_marks
+from kata.classroom.record import Record
+from kata.classroom.remarks import Remark, flag, note
+from kata.classroom.results import ResultsFolder
+from kata.classroom.rosters import Person, Roster
+from kata.classroom.rosters.matching import match
+from kata.classroom.versions import Version, Versions, fingerprint
+from kata.course import Course, Question
 
-Row = dict[str, str]
 
-_ROSTER_HEADER = re.compile(r'^(.*[;,\t])?[ "]*praca[ "]*([;,\t].*)?$', re.IGNORECASE | re.MULTILINE)
-_NOT_LISTED = "BRAK NA LIŚCIE"  # Moodle can credit a blank identifier to the row above; this one stops the import
+@dataclass(eq=False)
+class Paper:
+    """One submission. A pair of people share one."""
+
+    course: Course
+    record: Record
+    files: Files
+    documents: dict[str, str]  # a fingerprint by name
+    people: list[Person] = field(default_factory=list)
+    doubts: list[Remark] = field(default_factory=list)  # about whose it is
+    marks: dict[str, Mark] = field(default_factory=dict)  # by position
+    outdated: list[str] = field(default_factory=list)  # positions whose answer or code has changed since the mark
+    is_checked: bool = False
+
+    @property
+    def title(self) -> str:
+        return ", ".join(person.name for person in self.people if person.name) or self.record.name
+
+    @cached_property
+    def sheet(self) -> Sheet:
+        return read_sheet(self.course, self.files.get(answers.FILE_NAME, b""))
+
+    @property
+    def has_unread_answers(self) -> bool:
+        """An answer that we do not see may then have been written all the same."""
+        return bool(self.documents or self.sheet.doubt or not self.record.has_files)
+
+    @property
+    def answered(self) -> list[Question]:
+        return list(self.course.questions if self.has_unread_answers else self.sheet.answers)
+
+    @cached_property
+    def own_remarks(self) -> list[Remark]:
+        """Those about the work itself, which the student may read too."""
+        remarks = self.record.remarks(self.course)
+        if self.sheet.doubt:
+            remarks.append(flag(f"Pliku z odpowiedziami nie da się pewnie podzielić. {self.sheet.doubt}"))
+        if self.documents:
+            remarks.append(note(f"Dokumenty do przeczytania: {', '.join(self.documents)}."))
+        return remarks
+
+    @property
+    def remarks(self) -> list[Remark]:
+        changed = [flag(f"Po ocenie ręcznej zmieniło się: {position}.") for position in self.outdated]
+        return [*self.doubts, *self.own_remarks, *changed]
+
+    @property
+    def is_flagged(self) -> bool:
+        return self.record.results is None or (any(remark.flags for remark in self.remarks) and not self.is_checked)
+
+    @property
+    def sums(self) -> Sums | None:
+        points = {position: mark.points for position, mark in self.marks.items() if mark.points is not None}
+        return None if self.record.results is None else add_up(self.course, self.record.results, points, self.answered)
+
+    @property
+    def total(self) -> Decimal | None:
+        """None until the row is cleared and its answers are marked."""
+        sums = self.sums
+        return None if not sums or sums.unmarked or self.is_flagged else sums.total
+
+    @property
+    def grade(self) -> str:
+        return "" if self.total is None else grade_for(self.course, self.total)
+
+    @cached_property
+    def versions(self) -> dict[str, Version]:
+        """Of each answer and each step's code."""
+        versions = {}
+        for question in self.course.questions:
+            answer = self.sheet.text if self.sheet.doubt else self.sheet.answers.get(question)
+            versions[question.heading] = [fingerprint(answer.split() if answer else self.documents)]
+        modules = [f"{task.name}.py" for task in self.course.tasks]
+        code = {name: content.replace(b"\r\n", b"\n") for name, content in self.files.items() if name.endswith(".py")}
+        helpers = sorted(item for item in code.items() if item[0] not in modules)
+        for task in self.course.tasks:
+            version = [fingerprint(code.get(f"{task.name}.py"), helpers)]
+            versions |= {position_of(step): version for step in task.steps}
+        return versions
+
+    @property
+    def version_of_flags(self) -> Version:
+        """A look covers these reasons, on this work."""
+        work = fingerprint(self.versions, self.documents)
+        return [work, *(fingerprint(remark.text) for remark in self.remarks if remark.flags)]
+
+    def take_marks(self, marks: dict[str, Mark], versions: Versions) -> None:
+        self.marks = marks
+        self.outdated = [
+            position
+            for position, version in self.versions.items()
+            if position in marks and versions.written_for(marks[position], version) != version
+        ]
+        flags = self.version_of_flags
+        self.is_checked = CHECKED in marks and set(flags) <= set(versions.written_for(marks[CHECKED], flags))
 
 
 @dataclass(frozen=True)
-class Grade:
-    name: str
-    results: list[Result] | None  # None after a fault of the grader, which is never a zero
-    remarks: list[str]
-    answers: dict[Question, str]
+class Row:
+    """A line of `oceny.csv`: a person, a submission, or both."""
+
+    person: Person | None
+    paper: Paper | None
+    extra_remarks: Sequence[Remark] = ()
 
     @property
-    def points(self) -> int:
-        return score.total(self.results or [])[0]
+    def label(self) -> str:
+        return self.paper.record.name if self.paper else self.person.label if self.person else ""
 
     @property
-    def file_name(self) -> str:
-        safe = re.sub(r"[^\w .()-]", "_", self.name)[:100]
-        return safe if safe == self.name else f"{safe}-{hashlib.sha256(self.name.encode()).hexdigest()[:8]}"
+    def remarks(self) -> list[Remark]:
+        remarks = [*self.extra_remarks, *(self.paper.remarks if self.paper else [])]
+        if (
+            self.paper
+            and self.paper.is_flagged
+            and CHECKED in self.paper.marks
+            and self.paper.record.results is not None
+        ):
+            remarks.append(
+                flag(f"Wpis „{CHECKED}” dotyczy wcześniejszej wersji; po obejrzeniu tej zmień jego komentarz.")
+            )
+        return remarks
+
+    @property
+    def is_flagged(self) -> bool:
+        return self.paper.is_flagged if self.paper else any(remark.flags for remark in self.extra_remarks)
 
 
-def read_roster(path: Path, course: Course) -> list[Row]:
-    try:
-        text = path.read_text("utf-8-sig")
-        if not (start := _ROSTER_HEADER.search(text)):
-            raise BadInput(f"Na liście {path} nie ma kolumny praca.")
-        separator = max(";,\t", key=start[0].count)
-        reader = csv.reader(io.StringIO(text[start.start() :]), delimiter=separator, skipinitialspace=True, strict=True)
-        header, *rows = [[cell.strip() for cell in row] for row in reader if "".join(row).strip()]
-    except UnicodeDecodeError as error:
-        raise BadInput(f"Lista {path} nie jest w UTF-8. W Excelu zapisz ją jako „CSV UTF-8”.") from error
-    except (OSError, csv.Error) as error:
-        raise BadInput(f"Nie można odczytać listy {path}: {error}") from error
-    header = ["praca" if name.lower() == "praca" else name for name in header]
-    if "praca" not in header:
-        raise BadInput(f"Na liście {path} nie ma kolumny praca. Są: {', '.join(header)}.")
-    for name, times in Counter([*filter(None, header), *_score_columns(course)]).items():
-        if times > 1:
-            raise BadInput(f"Kolumna {name} z listy {path} powtórzyłaby się w oceny.csv. Zmień jej nazwę.")
-    for row in rows:
-        if any(cell for name, cell in zip(header + [""] * len(row), row, strict=False) if not name):
-            raise BadInput(f"Na liście {path} wiersz „{separator.join(row)}” ma pole w kolumnie bez nazwy.")
-    if not rows:
-        raise BadInput(f"Na liście {path} nie ma nikogo.")
-    return [{name: cell for name, cell in zip(header, row + [""] * len(header), strict=False) if name} for row in rows]
+class Gradebook:
+    """It reads the results folder, and runs no student's code."""
+
+    def __init__(self, folder: ResultsFolder, rosters: Sequence[Roster]) -> None:
+        self.folder, self.course, self.rosters = folder, folder.course, rosters
+        self.papers = {name: _paper(folder, folder.records[name]) for name in sorted(folder.records)}
+        self.rows = self._rows()
+        self.reload_marks()
+
+    def reload_marks(self) -> None:
+        self.marks = read_marks(self.folder.path, self.course, self.papers)
+        self.versions = Versions(self.folder.path)
+        by_work: dict[str, dict[str, Mark]] = {name: {} for name in self.papers}
+        for (work, position), mark in self.marks.items():
+            by_work[work][position] = mark
+        for name, paper in self.papers.items():
+            paper.take_marks(by_work[name], self.versions)
+
+    def note_as_shown(self) -> None:
+        """A line typed by hand from now on is about the work as it is now."""
+        for name, paper in self.papers.items():
+            self.versions.show(name, paper.versions | {CHECKED: paper.version_of_flags})
+        self.versions.save(self.marks)
+
+    @property
+    def unmarked(self) -> int:
+        return sum(len(paper.sums.unmarked) for paper in self.papers.values() if paper.sums)
+
+    def _rows(self) -> list[Row]:
+        matching, rows = match(self.rosters, self.papers), []
+        for name, paper in self.papers.items():
+            paper.doubts = list(matching.doubts.get(name, []))
+        for person in matching.people:
+            doubts = matching.doubts.get(person, [])
+            if person in matching.work_of:
+                paper = self.papers[matching.work_of[person]]
+                paper.people.append(person)
+                paper.doubts += [doubt for doubt in doubts if doubt not in paper.doubts]
+                rows.append(Row(person, paper))
+            else:
+                rows.append(Row(person, None, doubts or [note("Brak pracy.")]))
+        unlisted = [note("Tej pracy nie ma na liście.")] if self.rosters else []
+        return rows + [Row(None, paper, unlisted) for paper in self.papers.values() if not paper.people]
 
 
-def write_feedback(path: Path, course: Course, grade: Grade, seed: int) -> None:
-    values = {
-        "subject": grade.name,
-        "results": [each.without_hidden_tests() for each in grade.results or []],
-        "answers": grade.answers,
-        "views": {},
-    }
-    notes = [*grade.remarks, "Odpowiedzi słowne nie mają punktów automatycznych.", f"Ziarno testów ukrytych: {seed}."]
-    path.write_text(pages.render("report.html", course=course, notes=notes, **values), "utf-8")
-
-
-def write_class(out: Path, course: Course, grades: Sequence[Grade], roster: list[Row] | None, seed: int) -> list[str]:
-    """Writes `oceny.csv` and the teacher's page, and returns what the teacher should be told."""
-    rows, notes = _joined(course, grades, roster)
-    notes += [f"{grade.name}: {grade.remarks[0]}" for grade in grades if grade.results is None]
-    with (out / "oceny.csv").open("w", encoding="utf-8-sig", newline="") as file:
-        columns = list(dict.fromkeys(["praca", *(roster[0] if roster else []), *_score_columns(course)]))
-        table = [columns, *([row.get(column, "") for column in columns] for row in rows)]
-        csv.writer(file, delimiter=";").writerows([_as_text(cell) for cell in row] for row in table)
-
-    graded = [grade for grade in grades if grade.results is not None]
-    possible = sum(step.points for step in course.steps if not step.extra)
-    tens = Counter(grade.points // 10 * 10 for grade in graded)
-    failed = Counter(
-        f"{result.step.task}: {result.step.name}"
-        for grade in graded
-        for result in grade.results or []
-        if not result.passed and not result.step.extra
-    )
-    page = pages.render(
-        "class.html",
-        course=course,
-        subject="wyniki grupy",
-        graded=graded,
-        notes=notes,
-        seed=seed,
-        possible=possible,
-        median=statistics.median([grade.points for grade in graded] or [0]),
-        spread=[
-            (f"{low}-{min(low + 9, possible)}".removesuffix(f"-{low}"), tens[low]) for low in range(0, possible + 1, 10)
-        ],
-        hardest=failed.most_common(10),
-        model=read_answers(course, course.root / "rozwiazania"),
-    )
-    (out / "grupa.html").write_text(page, "utf-8")
-    return notes
-
-
-def _score_columns(course: Course) -> list[str]:
-    return ["punkty", *(task.name for task in course.tasks if not task.extra), "dodatki", "uwagi"]
-
-
-def _row(course: Course, grade: Grade) -> Row:
-    row = {"praca": grade.name, "uwagi": " ".join(grade.remarks)}
-    if grade.results is None:
-        return row
-    points: Counter[str] = Counter(punkty=grade.points)
-    for result in grade.results:
-        points["dodatki" if result.step.extra else result.step.task] += result.points
-    return {column: str(points[column]) for column in _score_columns(course)} | row
-
-
-def _joined(course: Course, grades: Sequence[Grade], roster: list[Row] | None) -> tuple[list[Row], list[str]]:
-    if not roster:
-        return [_row(course, grade) for grade in grades], []
-    rows, notes, listed = [], [], set()
-    for person in roster:
-        label = person["praca"] or " ".join(person.values()).strip()
-        found = [grade for grade in grades if grade.name == person["praca"]]
-        found = found or [grade for grade in grades if _key(person["praca"]) in _spellings(grade.name)]
-        if len(found) == 1:
-            rows.append(person | _row(course, found[0]))
-            listed.add(found[0].name)
-        else:
-            problem = "Pasuje kilka prac; wpisz na liście pełną nazwę jednej." if found else "Brak pracy."
-            rows.append(person | {"uwagi": problem})
-            notes.append(f"{label}: {problem}")
-    for grade in grades:
-        if grade.name not in listed:
-            row, problem = _row(course, grade), "Tej pracy nie ma na liście."
-            rows.append(dict.fromkeys(roster[0], _NOT_LISTED) | row | {"uwagi": f"{problem} {row['uwagi']}".strip()})
-            notes.append(f"{grade.name}: {problem}")
-    return rows, notes
-
-
-def _key(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", name).casefold().split()).rstrip("_")
-
-
-def _spellings(name: str) -> set[str]:
-    """A Moodle folder also answers to `Full Name_ID` and to `Full Name`."""
-    short = name.removesuffix("_assignsubmission_file")
-    return {_key(name), _key(short), _key(short.rpartition("_")[0] if short != name else name)}
-
-
-def _as_text(cell: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
-    cell = " ".join(plain(cell).split())
-    return f"'{cell}" if cell.startswith(("=", "+", "-", "@")) else cell
+def _paper(folder: ResultsFolder, record: Record) -> Paper:
+    documents = {name: fingerprint(content) for name, content in folder.stored(record, "dokumenty").items()}
+    return Paper(folder.course, record, folder.stored(record, "zadania"), documents)

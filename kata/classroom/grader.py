@@ -1,12 +1,13 @@
 """Grades one submission's files with the teacher's tests, and tells our faults from the student's."""
 
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
 from kata import score
 from kata.classroom import sandbox
+from kata.classroom.bubblewrap import Walls
 from kata.classroom.grader_files import grader_files, read_files
 from kata.course import Course, Fault
 from kata.problem import Kind
@@ -15,23 +16,21 @@ from kata.score import Result
 
 
 class Grader:
-    """With `secret`, the folders that must stay out of sight, the code runs in bubblewrap."""
-
     def __init__(
         self,
         course: Course,
         seed: int,
         data: Path | None = None,
         start: Callable[..., Runner] = Runner,
-        secret: Sequence[Path] | None = None,
+        walls: Walls | None = None,
     ) -> None:
         self.course, self.seed, self.files = course, seed, grader_files(course, data=data)
-        self._start, self._secret = start, secret
+        self._start, self._walls = start, walls
         self._reference: list[Result] | None = None
         self._reference_lock = threading.Lock()
 
     def run(self, files: Mapping[str, bytes]) -> list[Result]:
-        return sandbox.grade_files(self.course, self.files, files, self.seed, self._start, self._secret)
+        return sandbox.grade_files(self.course, self.files, files, self.seed, self._start, self._walls)
 
     def grade(self, files: Mapping[str, bytes]) -> list[Result]:
         """Raises Fault where a step could not be judged."""

@@ -1,12 +1,21 @@
 """The files that running the tests needs. The hand-out, the Classroom 50 bundle and the sandbox start from these."""
 
+import ast
+import hashlib
+import re
+import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 
 from kata.course import ENGINE, PACKAGED_COURSE, Course
 from kata.course.reading import IMPLIED_TOPIC
+from kata.sources import parse
 
 Files = dict[str, bytes]  # by relative path, with forward slashes
+
+_DECIDES_NOTHING = re.compile(
+    r"\.md$|/(views|diagnosis|rules|scene|download)[/.]|^kata/(classroom|practice|pages|answers|cli|wording|terminal)[/.]"
+)
 
 
 def grader_files(course: Course, hidden: bool = True, data: Path | None = None) -> Files:
@@ -17,6 +26,28 @@ def grader_files(course: Course, hidden: bool = True, data: Path | None = None) 
         files[course.topic.table] = (data or course.data).read_bytes()
     files |= _engine_files(course) | _topic_files(course)
     return {name: content for name, content in files.items() if not _is_of_retired_task(name, course)}
+
+
+def verdict_digest(course: Course, seed: int, data: Path | None) -> str:
+    """Of all that can alter a verdict, and so not of hints, points, questions, views, diagnoses or comments."""
+    files = {name: _essence(name, content) for name, content in grader_files(course, data=data).items()}
+    deciding = {name: content for name, content in files.items() if not _DECIDES_NOTHING.search(name)}
+    steps = sorted((step.task, step.name, step.parameters, step.extra) for step in course.steps)
+    return digest(
+        deciding | {"kurs.toml": repr((steps, course.step_seconds, course.submission_seconds, seed)).encode()}
+    )
+
+
+def _essence(name: str, content: bytes) -> bytes:
+    if name == "pyproject.toml":
+        return repr(tomllib.loads(content.decode("utf-8-sig")).get("tool", {}).get("pytest")).encode()
+    if name.startswith("tests/") and (tree := parse(content)):
+        return ast.dump(tree).encode()
+    return content.replace(b"\r\n", b"\n")
+
+
+def digest(files: Mapping[str, bytes]) -> str:
+    return hashlib.sha256(repr(sorted(files.items())).encode()).hexdigest()
 
 
 def read_files(folder: Path, *patterns: str) -> Files:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from kata import answers
+from kata.answers.reading import read_answers
 from kata.classroom import tailoring
 from kata.classroom.grader_files import Files, grader_files, read_files, write_files
 from kata.course import BadInput, Course
@@ -54,7 +55,7 @@ def _check_course(course: Course) -> None:
         raise BadInput(f"Nie ma plików, które kurs.toml wymienia w [temat]: {', '.join(missing)}.")
     stubs = course.root / "zadania"
     solved = [step.name for step in course.steps if step.name not in stub_lines(stubs / f"{step.task}.py")]
-    solved += [question.heading for question in answers.read_answers(course, stubs)]
+    solved += [question.heading for question in read_answers(course, stubs)]
     if solved:
         raise BadInput(f"W {stubs} są już rozwiązane albo zmienione: {', '.join(solved)}. Przywróć puste zadania.")
 

@@ -11,8 +11,18 @@ from kata.course import Course
 from kata.text import count
 
 # The engine's libraries that running the tests does not need. All else in `dependencies` is taken to be needed.
-_TEACHERS_LIBRARIES = {"tomlkit"}
-_COMMANDS_LIBRARIES = {"typer", "rich", "jinja2", "markupsafe", "watchfiles", "pooch", *_TEACHERS_LIBRARIES}
+_TEACHERS_LIBRARIES = {"tomlkit", "openpyxl", "flask", "werkzeug", "pygments"}
+_COMMANDS_LIBRARIES = {
+    "typer",
+    "rich",
+    "jinja2",
+    "markupsafe",
+    "watchfiles",
+    "pooch",
+    "markdown-it-py",
+    "charset-normalizer",
+    *_TEACHERS_LIBRARIES,
+}
 _MAINTAINERS_TABLES = [
     ("dependency-groups",),
     ("tool", "ruff"),

@@ -3,6 +3,7 @@
 import re
 import sys
 from dataclasses import dataclass
+from decimal import Decimal
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
@@ -57,6 +58,7 @@ class Question:
     heading: str
     text: str
     task: str | None
+    points: Decimal = Decimal(0)
 
 
 @dataclass(frozen=True)
@@ -79,12 +81,20 @@ class Course:
     questions: tuple[Question, ...]
     topic: Topic = Topic()
     diagnosis_seconds: float = 0.5
+    extras_weight: Decimal = Decimal(0)
+    thresholds: tuple[tuple[str, Decimal], ...] = ()  # each grade with its least percentage
     retired_questions: tuple[Question, ...] = ()  # those of tasks that the teacher has removed
     warnings: tuple[str, ...] = ()
 
     @property
     def steps(self) -> list[Step]:
         return [step for task in self.tasks for step in task.steps]
+
+    @property
+    def maximum(self) -> Decimal:
+        """The main tasks' points and the answers'."""
+        tasks = sum(step.points for step in self.steps if not step.extra)
+        return sum((question.points for question in self.questions), Decimal(tasks))
 
     @property
     def data(self) -> Path | None:

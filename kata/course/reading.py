@@ -3,6 +3,7 @@
 import ast
 import tomllib
 from dataclasses import replace
+from decimal import Decimal
 from pathlib import Path, PurePosixPath
 
 from kata.course.entries import Entries
@@ -12,12 +13,14 @@ from kata.errors import BadInput
 # A kurs.toml of format 1 has no [temat]. It means the topic that was then the only one.
 IMPLIED_TOPIC = ENGINE / "drzewa" / "temat.toml"
 
-_COURSE_KEYS = ("tytul", "temat", "limity", "zadania", "pytania")
+_COURSE_KEYS = ("tytul", "temat", "limity", "oceny", "zadania", "pytania")
 _TOPIC_KEYS = ("pakiet", "pliki", "tabela")
 _LIMIT_KEYS = ("krok", "praca", "pokaz", "diagnoza")
 _TASK_KEYS = ("tytul", "dodatkowe", "kroki")
 _STEP_KEYS = ("parametry", "punkty", "podpowiedzi")
-_QUESTION_KEYS = ("naglowek", "tresc", "zadanie")
+_QUESTION_KEYS = ("naglowek", "tresc", "zadanie", "punkty")
+_GRADING_KEYS = ("za_odpowiedz", "waga_dodatkow", "progi")
+_USUAL_THRESHOLDS = {"3": 51, "3,5": 61, "4": 71, "4,5": 81, "5": 91}
 
 
 def find_root(*fallbacks: Path) -> Path:
@@ -44,6 +47,7 @@ def _course(root: Path, values: dict) -> Course:
     warnings: list[str] = []
     entries = Entries(values, "", _COURSE_KEYS, warnings)
     limits = entries.table("limity", _LIMIT_KEYS)
+    grading = entries.table("oceny", _GRADING_KEYS)
     course = Course(
         root,
         entries.value("tytul", str),
@@ -53,11 +57,13 @@ def _course(root: Path, values: dict) -> Course:
         diagnosis_seconds=limits.number("diagnoza", Course.diagnosis_seconds),
         tasks=tuple(_task(name, task) for name, task in entries.named_tables("zadania", _TASK_KEYS)),
         questions=(),
+        extras_weight=_exactly(grading.number("waga_dodatkow", 0)),
+        thresholds=_thresholds(grading),
         topic=_topic(root, entries.table("temat", _TOPIC_KEYS)),
     )
     if not course.tasks:
         raise ValueError("nie ma w nim żadnego zadania.")
-    questions = [_question(question) for question in entries.listed_tables("pytania", _QUESTION_KEYS)]
+    questions = [_question(question, grading) for question in entries.listed_tables("pytania", _QUESTION_KEYS)]
     retired = [question for question in questions if question.task and course.is_retired(question.task)]
     asked = [question for question in questions if question not in retired]
     for question in asked:
@@ -101,5 +107,24 @@ def _step(task: str, name: str, entries: Entries, extra: bool) -> Step:
     return Step(task, name, parameters, entries.number("punkty", whole=True), entries.texts("podpowiedzi"), extra)
 
 
-def _question(entries: Entries) -> Question:
-    return Question(entries.value("naglowek", str), entries.value("tresc", str), entries.value("zadanie", str, None))
+def _question(entries: Entries, grading: Entries) -> Question:
+    points = _exactly(entries.number("punkty", grading.number("za_odpowiedz", 0)))
+    return Question(
+        entries.value("naglowek", str), entries.value("tresc", str), entries.value("zadanie", str, None), points
+    )
+
+
+def _thresholds(grading: Entries) -> tuple[tuple[str, Decimal], ...]:
+    given = grading.value("progi", dict, _USUAL_THRESHOLDS)
+    for grade, least in given.items():
+        if type(least) not in (int, float) or not 0 <= least <= 100:
+            raise ValueError(
+                f'próg stopnia {grade} w oceny.progi musi być procentem od 0 do 100, na przykład "3,5" = 61.'
+            )
+    if not given or len(set(given.values())) < len(given):
+        raise ValueError("oceny.progi musi podawać co najmniej jeden stopień, każdy z innym progiem.")
+    return tuple((grade, _exactly(least)) for grade, least in given.items())
+
+
+def _exactly(number: float) -> Decimal:
+    return Decimal(str(number))

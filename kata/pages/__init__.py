@@ -3,9 +3,11 @@
 import base64
 import io
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Any
 
 import jinja2
+from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from kata import score
@@ -18,7 +20,21 @@ _TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+# Raw HTML stays text, and a picture or a link in a student's answer is never fetched or followed.
+_MARKDOWN = (
+    MarkdownIt("commonmark", {"html": False, "breaks": True})
+    .enable("table")
+    .disable(["image", "link", "autolink", "reference"])
+)
+
+
+@lru_cache(maxsize=2048)
+def markdown(text: str) -> Markup:
+    return Markup(_MARKDOWN.render(text))
+
+
 _TEMPLATES.globals.update(score=score, count=count)
+_TEMPLATES.filters["markdown"] = markdown
 
 
 def render(template: str, **values: Any) -> str:

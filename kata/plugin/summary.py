@@ -100,6 +100,8 @@ class Summary:
         self._reporter.write_sep("=", "wynik")
         for line, colour in score.table_lines(results):
             self._write(line, colour)
+        for sentence in self._judge.work.misplaced.values():
+            self._write(sentence, "yellow")
         written = answers.progress_line(self._course, self._judge.work.folder)
         self._write(f"\n{score.total_in_words(results)} {written}".rstrip(), "bold")
         self._write("\n".join(self._what_next(results)))

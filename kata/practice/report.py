@@ -8,7 +8,7 @@ from pathlib import Path
 import joblib
 
 from kata import pages
-from kata.answers import read_answers
+from kata.answers.reading import read_answers
 from kata.course import Course, Task
 from kata.course.table import Table
 from kata.runner import Job, Runner

@@ -9,6 +9,7 @@ from rich.text import Text
 from kata import answers, score
 from kata.course import Course, Step, Task
 from kata.score import Result
+from kata.text import plain
 from kata.wording import wrap
 
 
@@ -36,6 +37,11 @@ class Screen:
             yield Text(wrap(failure.message, width) + "\n")
         yield Text(task.heading, "bold")
         yield from (Text(line, colour) for line, colour in score.table_lines(results))
+        yield from (
+            Text(plain(result.problem.advice), "yellow")
+            for result in results
+            if result.state == score.UNTOUCHED and result.problem.advice
+        )
         if waiting := next((step for step in task.steps if step not in self.known), None):
             yield Text(f"{task.name}  {waiting.name}: sprawdzam...", "yellow")
 

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from typing import Any, TypeVar
 from weakref import WeakSet
@@ -38,6 +38,12 @@ class Pool(ThreadPoolExecutor):
         if not hasattr(self._local, "runner"):
             self._local.runner = self.runner(course)
         return self._local.runner
+
+    def as_they_end(self, futures: list[Future[T]]) -> Iterator[Future[T]]:
+        running = set(futures)
+        while running:
+            ended, running = wait(running, timeout=0.2, return_when=FIRST_COMPLETED)
+            yield from ended
 
     def __exit__(self, *_: object) -> None:
         self.shutdown(wait=False, cancel_futures=True)

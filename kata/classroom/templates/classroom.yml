@@ -17,9 +17,18 @@ jobs:
       - uses: actions/setup-python@v7
         with:
           python-version: "3.13"
-          cache: pip
-          cache-dependency-path: pyproject.toml
+      # Pamięć podręczna jest zapisywana przed oceną, bo ta kończy się błędem, dopóki brakuje choć jednego punktu.
+      - id: cache
+        uses: actions/cache/restore@v5
+        with:
+          path: ~/.cache/pip
+          key: pip-3.13-${{ hashFiles('pyproject.toml') }}
       - name: Instalacja
         run: python -m pip install --quiet .
+      - if: steps.cache.outputs.cache-hit != 'true'
+        uses: actions/cache/save@v5
+        with:
+          path: ~/.cache/pip
+          key: ${{ steps.cache.outputs.cache-primary-key }}
       - name: Ocena
         run: python -m kata.classroom.actions

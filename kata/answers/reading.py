@@ -1,0 +1,33 @@
+"""Reads the answers whole, with a Markdown parser and in any usual encoding."""
+
+from pathlib import Path
+
+from markdown_it import MarkdownIt
+
+from kata.answers import FILE_NAME
+from kata.answers.sections import PROSE, Sheet, split
+from kata.course import Course, Question
+from kata.decoding import decode
+
+_BLOCKS = MarkdownIt("commonmark", {"html": False}).disable("inline")
+
+
+def read_sheet(course: Course, content: bytes) -> Sheet:
+    return split(course, decode(content), _parsed_lines)
+
+
+def read_answers(course: Course, folder: Path | None) -> dict[Question, str]:
+    if not folder or not (folder / FILE_NAME).is_file():
+        return {}
+    return read_sheet(course, (folder / FILE_NAME).read_bytes()).answers
+
+
+def _parsed_lines(lines: list[str]) -> dict[int, int]:
+    levels: dict[int, int] = {}
+    for token in _BLOCKS.parse("\n".join(lines)):
+        if token.level == 0 and token.map and token.type in ("heading_open", "paragraph_open", "blockquote_open"):
+            first, end = token.map
+            levels |= dict.fromkeys(range(first, end), PROSE)
+            if token.type == "heading_open":  # an underlined one is the line above its underline
+                levels[max(first, end - 2)] = int(token.tag[1])
+    return levels

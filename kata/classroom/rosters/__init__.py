@@ -1,0 +1,32 @@
+"""The lists of people: reading them as their systems export them, and finding each person's work."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from kata.classroom import tables
+from kata.classroom.results import ResultsFolder
+from kata.classroom.rosters.reading import NOT_LISTED, Person, Roster, read_roster, roster_of_format_1
+from kata.files import replace_file
+
+__all__ = ["NOT_LISTED", "Person", "Roster", "keep_rosters", "load_rosters"]
+
+
+def load_rosters(folder: ResultsFolder, given: Sequence[Path] = ()) -> list[Roster]:
+    """Those given now, or else those that the folder has kept."""
+    kept = [path for path in sorted(folder.path.glob("listy/*")) if not path.name.startswith((".", "~$"))]
+    if paths := given or kept:
+        return [read_roster(tables.read_bytes(path), str(path), folder.course) for path in paths]
+    grades = folder.path / "oceny.csv"
+    content = roster_of_format_1(tables.read_bytes(grades)) if grades.is_file() else b""
+    return [read_roster(content, "lista.csv", folder.course)] if content else []
+
+
+def keep_rosters(folder: ResultsFolder, rosters: Sequence[Roster]) -> None:
+    home = folder.path / "listy"
+    names = [f"{n}-{re.sub(r'^[0-9]-', '', Path(roster.source).name)[-80:]}" for n, roster in enumerate(rosters, 1)]
+    for name, roster in zip(names, rosters, strict=True):
+        replace_file(home / name, roster.content)
+    for path in home.glob("[!.~]*"):
+        if path.name not in names:
+            path.unlink()
