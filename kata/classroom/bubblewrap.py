@@ -15,7 +15,7 @@ _SYSTEM = ["/usr", "/bin", "/lib", "/lib64", "/etc/ld.so.cache", "/etc/fonts", "
 _OPTIONS = ["--unshare-all", "--die-with-parent", "--cap-drop", "ALL", "--proc", "/proc", "--dev", "/dev"]
 _NO_NAMESPACES = (
     "System nie pozwala na przestrzenie nazw użytkownika. W Ubuntu 24.04 blokuje je AppArmor: dodaj profil dla bwrap "
-    "(opis w docs/teaching.md) albo na czas oceny wykonaj: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0"
+    "(opis w docs/grading.md) albo na czas oceny wykonaj: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0"
 )
 
 

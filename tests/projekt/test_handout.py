@@ -8,6 +8,7 @@ import sys
 import venv
 
 import pytest
+import yaml
 
 from tests.projekt.helpers import ROOT, copy_course, definition, make_work, needs, run, run_kata, run_pytest
 
@@ -115,6 +116,12 @@ def test_a_used_folder_or_a_solved_source_is_refused(tmp_path):
     assert done.returncode == 2 and "zmienione: gini." in done.stdout and not (tmp_path / "a").exists()
 
 
+def test_the_workflow_saves_its_cache_before_the_step_that_may_fail():
+    steps = yaml.safe_load((ROOT / "kata" / "classroom" / "templates" / "classroom.yml").read_bytes())
+    *_, saving, scoring = steps["jobs"]["run-autograding-tests"]["steps"]
+    assert saving["uses"].startswith("actions/cache/save") and "kata.classroom.actions" in scoring["run"]
+
+
 def test_a_push_is_annotated_and_a_students_text_stays_text(tmp_path):
     repo, summary = hand_out(tmp_path / "repo", "--ukryte"), tmp_path / "summary.md"
     make_work(repo / "zadania", zadanie1=GINI + SHOUTS)
@@ -144,7 +151,6 @@ def test_actionlint_accepts_the_workflows():
 @pytest.mark.slow
 @pytest.mark.skipif(os.name == "nt", reason="the workflow runs on Linux")
 def test_the_workflows_own_steps_score_a_push(tmp_path):
-    yaml = pytest.importorskip("yaml")
     repo, path = hand_out(tmp_path / "repo"), f"{new_python(tmp_path / 'venv')}{os.pathsep}{os.environ['PATH']}"
     workflow = yaml.safe_load((repo / ".github" / "workflows" / "classroom.yml").read_bytes())
     assert workflow["permissions"] == {"contents": "read"}
