@@ -139,6 +139,24 @@ def ocen(
     grade_class(course, Request(prace, do, lista or [], processes, seed, checked_table(course, dane).path))
 
 
+@verb
+def przejrzyj(
+    wyniki: Annotated[Path, typer.Argument(metavar="WYNIKI", help="Katalog zapisany przez kata ocen.")],
+    port: Annotated[str | None, typer.Option(metavar="N", help="Port strony (domyślnie dowolny wolny).")] = None,
+    bez_przegladarki: Annotated[bool, typer.Option("--bez-przegladarki", help="Tylko wypisz adres strony.")] = False,
+) -> None:
+    """Sprawdź oznaczone prace i oceń odpowiedzi w przeglądarce."""
+    try:
+        from kata.classroom.review import review
+    except ModuleNotFoundError as error:
+        raise BadInput(
+            f"To polecenie dla osoby prowadzącej. Działa w jej repozytorium, a tutaj brakuje modułu {error.name}."
+        ) from error
+
+    number = 0 if port is None else _number("--port", port, 1, 65535)
+    review(_course(PACKAGED_COURSE), wyniki, number, open_browser=not bez_przegladarki)
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
