@@ -84,13 +84,20 @@ def _copy(argument: Any) -> Any:
     return argument if isinstance(argument, np.random.Generator) else copy.deepcopy(argument)
 
 
-def _fingerprint(value: Any) -> str:
+def _fingerprint(value: Any) -> object:
     try:
         if isinstance(value, pd.DataFrame | pd.Series):  # a pickle would also show pandas' caches
             names = (value.index.names, value.columns.tolist() if value.ndim == 2 else value.name)
-            return repr((type(value), names, value.index.tolist(), np.asarray(value.dtypes), value.to_numpy().tolist()))
+            types = value.dtypes.tolist() if value.ndim == 2 else value.dtype
+            return repr((type(value), names, types)), _cells(value.index.to_numpy()), _cells(value.to_numpy())
         if isinstance(value, pd.Index):  # a Series built on it shares it, and may give it a name
-            return repr((type(value), value.tolist()))
-        return "" if isinstance(value, np.random.Generator) else joblib.hash(value)
+            return type(value), _cells(value.to_numpy())
+        if isinstance(value, int | float | str | np.random.Generator | None):  # all but the generator are immutable
+            return "" if isinstance(value, np.random.Generator) else repr(value)
+        return joblib.hash(value)
     except Exception:  # the function has put into it what cannot be pickled
         return f"unreadable {id(value)}"
+
+
+def _cells(array: np.ndarray) -> object:
+    return repr(array.tolist()) if array.dtype == object else (array.dtype.str, array.tobytes())

@@ -2,6 +2,7 @@
 
 import decimal
 import locale
+import operator
 import os
 import sys
 import threading
@@ -50,6 +51,7 @@ class Leftovers:
         replaced = [
             (owner, name, value)
             for owner, names in self._names
+            if not all(map(operator.is_, names.values(), vars(owner).values())) or len(vars(owner)) < len(names)
             for name, value in names.items()
             if vars(owner).get(name) is not value and not name.startswith("_")
         ]

@@ -24,7 +24,7 @@ class Grader:
         start: Callable[..., Runner] = Runner,
         walls: Walls | None = None,
     ) -> None:
-        self.course, self.seed, self.files = course, seed, grader_files(course, data=data)
+        self.course, self.seed, self.files = course, seed, sandbox.with_bytecode(grader_files(course, data=data))
         self._start, self._walls = start, walls
         self._reference: list[Result] | None = None
         self._reference_lock = threading.Lock()

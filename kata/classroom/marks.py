@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cache
 from pathlib import Path
 
 from kata.classroom import tables
@@ -40,7 +41,7 @@ def read_marks(folder: Path, course: Course, works: Collection[str]) -> Marks:
 def make_mark(course: Course, work: str, position: str, points: str, comment: str) -> Mark:
     """Raises ValueError, in Polish."""
     ranges = _ranges(course)
-    known = next((each for each in ranges if _key(each) == _key(position)), None)
+    known = position if position in ranges else next((each for each in ranges if _key(each) == _key(position)), None)
     if known is None:
         examples = [*(question.heading for question in course.questions[-1:]), position_of(course.steps[0])]
         raise ValueError(
@@ -112,6 +113,7 @@ def _mark(header: list[str], cells: list[str], course: Course, works: Collection
     return make_mark(course, found[0], position, points, comment.replace("\r\n", "\n"))
 
 
+@cache
 def _ranges(course: Course) -> dict[str, tuple[Decimal, Decimal]]:
     zero = Decimal(0)
     return {

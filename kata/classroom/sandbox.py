@@ -1,17 +1,22 @@
 """Grades one submission in a throwaway copy of the grader, inside bubblewrap where that works."""
 
+import compileall
 import os
 import re
 import secrets
 import site
+import subprocess
+import sys
 import tempfile
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
+from py_compile import PycInvalidationMode
 
 from kata.classroom.bubblewrap import Walls
-from kata.classroom.grader_files import write_files
+from kata.classroom.grader_files import Files, read_files, write_files
 from kata.course import Course
 from kata.runner import Job, Runner
 from kata.score import Result
@@ -42,8 +47,27 @@ def grade_files(
         root, home = Path(temporary).resolve() / "kurs", Path(temporary).resolve() / "dom"
         _furnish(root, grader, files)
         home.mkdir()
+        write_files(home, _font_cache())
         with start(replace(course, root=root), walls.around(root, home) if walls else [], _environment(home)) as runner:
             return grade_folder(runner, course, root / "zadania", seed)
+
+
+def with_bytecode(grader: Files) -> Files:
+    """Compiled once, so that no submission's child has to."""
+    with tempfile.TemporaryDirectory(prefix="kata-") as temporary:
+        write_files(Path(temporary), grader)
+        compileall.compile_dir(temporary, quiet=2, invalidation_mode=PycInvalidationMode.UNCHECKED_HASH)
+        compiled = Path(temporary).rglob("*.pyc")
+        return grader | {path.relative_to(temporary).as_posix(): path.read_bytes() for path in compiled}
+
+
+@cache
+def _font_cache() -> Files:
+    """In a new home, Matplotlib would search the system for fonts once for every submission."""
+    with tempfile.TemporaryDirectory(prefix="kata-") as temporary:
+        search = [sys.executable, "-c", "import matplotlib.font_manager"]
+        subprocess.run(search, cwd=temporary, env=_environment(Path(temporary)), capture_output=True, check=False)
+        return read_files(Path(temporary), "fontlist*.json")
 
 
 def _furnish(root: Path, grader: Mapping[str, bytes], files: Mapping[str, bytes]) -> None:

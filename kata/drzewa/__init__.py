@@ -2,3 +2,16 @@
 
 # The runner's child loads these before its first job.
 LIBRARIES = ("matplotlib.pyplot", "sklearn.ensemble", "sklearn.inspection")
+
+
+def rehearse() -> None:
+    """An idle child calls this, since the libraries load still more at their first use."""
+    import matplotlib.pyplot as plt
+    from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
+    from sklearn.model_selection import cross_val_score
+
+    for model in (HistGradientBoostingClassifier(max_iter=1), RandomForestClassifier(1)):
+        cross_val_score(model, [[0], [1]] * 2, [0, 1] * 2, cv=2)
+    figure, _ = plt.subplots()
+    figure.canvas.draw()
+    plt.close(figure)

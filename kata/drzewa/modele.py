@@ -11,9 +11,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn import config_context
 from sklearn.base import BaseEstimator, clone
 from sklearn.ensemble import RandomForestClassifier
-from sklearn.model_selection import GridSearchCV, StratifiedKFold
+from sklearn.model_selection import StratifiedKFold
 
 from kata.checks import Clues, Funkcja, Wynik, matches
 from kata.explain import Failure, show
@@ -38,26 +39,30 @@ class NierowneFoldy(StratifiedKFold):
 
 
 class Walidacja:
-    """The oracle: `GridSearchCV` over a list of settings, with the values that the usual mistakes would give."""
+    """The oracle: each setting fitted and scored fold by fold, with the values that the usual mistakes would give."""
 
     def __init__(
         self, model: BaseEstimator, X: pd.DataFrame, y: pd.Series, cv: Any, ustawienia: Sequence[dict] = ({},)
     ):
-        self._problem = model, X.to_numpy(), y.to_numpy(), [{k: [v] for k, v in one.items()} for one in ustawienia]
+        self._problem = model, X.to_numpy(), y.to_numpy(), list(ustawienia)
         self._cv = cv
         self.wyniki = self._scores(cv)
         self.srednie = self.wyniki.mean(axis=1)
 
     def _scores(self, cv: Any) -> np.ndarray:
-        model, X, y, grid = self._problem
-        search = GridSearchCV(model, grid, cv=cv, refit=False).fit(X, y)
-        return np.array([search.cv_results_[f"split{fold}_test_score"] for fold in range(search.n_splits_)]).T
+        _, X, y, _ = self._problem
+        folds = [_hits(self._fitted(training), X[held_out], y[held_out]) for training, held_out in cv.split(X, y)]
+        return np.array(folds).T
 
-    @property
+    def _fitted(self, rows: Any) -> list[Any]:
+        model, X, y, grid = self._problem
+        with config_context(assume_finite=True, skip_parameter_validation=True):
+            return [clone(model).set_params(**settings).fit(X[rows], y[rows]) for settings in grid]
+
+    @functools.cached_property
     def modele(self) -> list[Any]:
         """Each setting, fitted on all the rows."""
-        model, X, y, grid = self._problem
-        return [clone(model).set_params(**{name: value for name, (value,) in one.items()}).fit(X, y) for one in grid]
+        return self._fitted(slice(None))
 
     @property
     def tropy(self) -> dict[str, Callable[[], np.ndarray]]:
@@ -111,6 +116,11 @@ class Walidacja:
                 "Odchylenie jest zerem: liczysz je z jednej liczby, a nie z wyników foldów.": 0 * deviations,
             }
             column.rowna_sie(list(deviations), "Odchylenie standardowe dokładności na foldach (ddof=0 lub 1).", clues)
+
+
+def _hits(models: Sequence[Any], X: np.ndarray, y: np.ndarray) -> list[float]:
+    """Accuracies. On tables this small, `score` spends most of its time checking its input."""
+    return [np.mean(model.predict(X) == y) for model in models]
 
 
 def sprawdz_roznice(

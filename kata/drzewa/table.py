@@ -3,6 +3,8 @@
 import csv
 import math
 import re
+from collections.abc import Sequence
+from operator import itemgetter
 from pathlib import Path
 
 import pandas as pd
@@ -59,7 +61,7 @@ def _parse(lines: list[str]) -> pd.DataFrame:
             raise ValueError(f"kolumna {name} się powtarza." if name.lower() in header else f"brakuje kolumny {name}.")
     positions = {name: header.index(name.lower()) for name in COLUMNS}
 
-    rows = []
+    rows, pick = [], itemgetter(*positions.values())
     for cells in reader:
         if not "".join(cells).strip():
             continue
@@ -67,8 +69,18 @@ def _parse(lines: list[str]) -> pd.DataFrame:
         if "".join(cells[len(header) :]).strip():
             raise ValueError(f"wiersz {row} ma więcej pól ({len(cells)}) niż nagłówek ({len(header)}).")
         cells += [""] * (len(header) - len(cells))
-        rows.append([_number(cells[position], polish, row, name) for name, position in positions.items()])
+        numbers = _plain_numbers(pick(cells))
+        rows.append(numbers or [_number(cells[at], polish, row, name) for name, at in positions.items()])
     return pd.DataFrame(rows, columns=COLUMNS)
+
+
+def _plain_numbers(cells: Sequence[str]) -> list[float] | None:
+    """Most rows need no more than this. Any other goes through `_number`, which says what is wrong."""
+    try:
+        numbers = list(map(float, cells))
+    except ValueError:
+        return None
+    return numbers if numbers[-1] in (0, 1) and sum(map(abs, numbers)) < _LARGEST_VALUE else None
 
 
 def _number(cell: str, polish: bool, row: int, column: str) -> float:

@@ -13,6 +13,7 @@ import pytest
 from kata.checks.work import Work
 from kata.course import BadInput, Course, load_course
 from kata.plugin.judge import JUDGE, Judge
+from kata.plugin.narrowing import Narrowing
 from kata.plugin.selection import REQUEST, Selection
 from kata.plugin.summary import Summary
 
@@ -51,7 +52,7 @@ def pytest_configure(config: pytest.Config) -> None:
     config.add_cleanup(work.close)
     selection = Selection(config, work)
     judge = config.stash[JUDGE] = Judge(config, work, selection)
-    for part in (selection, judge, Summary(config, judge)):
+    for part in (Narrowing(course, options.keyword), selection, judge, Summary(config, judge)):
         config.pluginmanager.register(part)
     if fixtures := course.topic_module_name("fixtures"):
         config.pluginmanager.import_plugin(fixtures)

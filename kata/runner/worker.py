@@ -4,9 +4,13 @@ import gc
 import io
 import json
 import os
+import queue
 import sys
+import threading
+from collections.abc import Iterator
 from contextlib import redirect_stderr, redirect_stdout
 from importlib import import_module
+from itertools import chain, takewhile
 from pathlib import Path
 from typing import IO, Any
 
@@ -14,6 +18,8 @@ import pytest
 
 from kata.course import Course, Step, load_course
 from kata.score import Result
+
+_OPTIONS = ["--capture=sys", "--assert=plain", "--tb=short", "-ptimeout", "-pno:cacheprovider", "-pno:faulthandler"]
 
 
 class Relay:
@@ -55,8 +61,7 @@ def _test(job: dict[str, Any], relay: Relay) -> int:
     options += [f"--timeout={job['step_seconds']}", f"--diagnoza={job['diagnosis_seconds']}"]
     if job["data"]:
         options.append(f"--dane={job['data']}")
-    options += ["--capture=sys", "--assert=plain", "--tb=short", "-ptimeout", "-pno:cacheprovider", "-pno:faulthandler"]
-    return pytest.main([*filter(os.path.exists, files), *options], plugins=[relay])
+    return pytest.main([*filter(os.path.exists, files), *options, *_OPTIONS], plugins=[relay])
 
 
 def _show(course: Course, job: dict[str, Any], relay: Relay) -> int:
@@ -94,13 +99,35 @@ def _private_pipes() -> tuple[IO[str], IO[str]]:
     return pipes
 
 
+def _listen(pipe: IO[str], waiting: queue.SimpleQueue[str]) -> None:
+    for line in pipe:
+        waiting.put(line)
+    waiting.put("")
+
+
+def _jobs_after_a_rehearsal(waiting: queue.SimpleQueue[str], course: Course) -> Iterator[str]:
+    """A child that is kept in reserve has time to collect the tests once, which makes its first job start sooner."""
+    try:
+        first = waiting.get(timeout=0.02)
+    except queue.Empty:
+        with redirect_stdout(io.StringIO()) as output, redirect_stderr(output):
+            pytest.main(["tests/jawne", "--collect-only", *_OPTIONS])
+        if course.topic.package:
+            getattr(import_module(course.topic.package), "rehearse", lambda: None)()
+        gc.freeze()
+        first = waiting.get()
+    return takewhile(bool, chain([first], iter(waiting.get, None)))
+
+
 def main() -> None:
     course = load_course(Path.cwd())
     _warm_up(course)
     _limit_memory()
     jobs, events = _private_pipes()
     steps = {step.id: step for step in course.steps}
-    for job in map(json.loads, jobs):
+    waiting: queue.SimpleQueue[str] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=(jobs, waiting), daemon=True).start()
+    for job in map(json.loads, _jobs_after_a_rehearsal(waiting, course)):
         relay = Relay(events, [steps[step] for step in job["steps"]])
         with redirect_stdout(io.StringIO()) as output, redirect_stderr(output):
             status = _show(course, job, relay) if job["views"] else _test(job, relay)

@@ -15,7 +15,7 @@ def zipped(files, method=zipfile.ZIP_DEFLATED):
 
 def zipped_without_the_flag(files, encoding):
     """As Windows and macOS write names: in their own encoding, and with nothing that says so."""
-    stand_ins = {name: f"{number:~>{len(name.encode(encoding))}}" for number, name in enumerate(files)}
+    stand_ins = {name: f"<{number}>".ljust(len(name.encode(encoding)), "~") for number, name in enumerate(files)}
     content = zipped({stand_ins[name]: data for name, data in files.items()})
     for name, stand_in in stand_ins.items():
         content = content.replace(stand_in.encode(), name.encode(encoding))
