@@ -3,7 +3,11 @@
 import gc
 import os
 
-from kata.course import TEST_ENVIRONMENT
+from kata.prerequisites import require_for_tests
+
+require_for_tests()
+
+from kata.course import TEST_ENVIRONMENT  # noqa: E402  (w zbyt starym Pythonie ten import się nie uda)
 
 os.environ.update(TEST_ENVIRONMENT)
 gc.disable()  # tylko na czas wczytywania bibliotek; włącza go z powrotem kata.plugin

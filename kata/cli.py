@@ -1,7 +1,14 @@
 """The `kata` command. Each verb imports what it needs, so that a hint does not wait for pandas."""
 
+# ruff: noqa: E402
+from kata.prerequisites import project, require_for_student, require_for_teacher
+
+require_for_student()  # ahead of the imports that would fail, which is why this file must parse in Python 3.8
+
 import io
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -9,12 +16,13 @@ import typer
 
 from kata.course import PACKAGED_COURSE, BadInput, Course, Fault, find_root, load_course
 from kata.course.table import checked_table
-from kata.polish_typer import Command, Group, in_polish
+from kata.polish_typer import Command, Group, TeachersCommand, in_polish
 from kata.terminal import say
 from kata.text import plain
 
 app = typer.Typer(cls=Group, help="Narzędzia do ćwiczenia.", add_completion=False, rich_markup_mode=None)
 verb = app.command(cls=Command)
+teachers_verb = app.command(cls=TeachersCommand)
 
 Solutions = Annotated[bool, typer.Option("--rozwiazania", help="Użyj rozwiązań wzorcowych.")]
 Folder = Annotated[Path | None, typer.Option(metavar="KATALOG", help="Użyj modułów z tego katalogu.")]
@@ -32,6 +40,33 @@ def _number(option: str, text: str, least: int, most: int) -> int:
     if not (text.isdecimal() and len(text) < 30 and least <= int(text) <= most):
         raise BadInput(f"Opcja {option} przyjmuje liczbę całkowitą od {least} do {most}, a nie {text!r}.")
     return int(text)
+
+
+@contextmanager
+def _teachers_imports() -> Iterator[None]:
+    """A students' repository does not even list the teacher's libraries, so there only the import can tell."""
+    require_for_teacher()
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise BadInput(
+            f"To polecenie dla osoby prowadzącej. Działa w jej repozytorium, a tutaj brakuje modułu {error.name}."
+        ) from error
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        say(f"kata {project.version()}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", help="Pokaż wersję.", callback=_show_version, is_eager=True)
+    ] = False,
+) -> None:
+    pass
 
 
 @verb
@@ -97,14 +132,15 @@ def dane() -> None:
     say(f"Tabela jest w {path}. Użyj jej tak:\n  pytest --dane={path}\n  kata pokaz --dane={path}")
 
 
-@verb
+@teachers_verb
 def wydaj(
     katalog: Annotated[Path, typer.Argument(metavar="KATALOG", help="Nowy albo pusty katalog.")],
     ukryte: Annotated[bool, typer.Option("--ukryte", help="Dołącz testy ukryte.")] = False,
     classroom50: Annotated[Path | None, typer.Option(metavar="KATALOG", help="Zapisz tu pakiet Classroom 50.")] = None,
 ) -> None:
     """Utwórz repozytorium dla studentów."""
-    from kata.classroom.handout import hand_out
+    with _teachers_imports():
+        from kata.classroom.handout import hand_out
 
     course = _course(PACKAGED_COURSE)
     checked_table(course)
@@ -114,7 +150,7 @@ def wydaj(
         say(f"Pakiet Classroom 50: {classroom50}")
 
 
-@verb
+@teachers_verb
 def ocen(
     prace: Annotated[
         Path, typer.Argument(metavar="PRACE", help="Katalog albo archiwum, w nim po jednej pracy na osobę.")
@@ -131,7 +167,8 @@ def ocen(
     dane: Data = None,
 ) -> None:
     """Oceń prace całej grupy."""
-    from kata.classroom.grading import Request, grade_class
+    with _teachers_imports():
+        from kata.classroom.grading import Request, grade_class
 
     course = _course(PACKAGED_COURSE)
     processes = None if procesy is None else _number("--procesy", procesy, 1, 1000)
@@ -139,19 +176,15 @@ def ocen(
     grade_class(course, Request(prace, do, lista or [], processes, seed, checked_table(course, dane).path))
 
 
-@verb
+@teachers_verb
 def przejrzyj(
     wyniki: Annotated[Path, typer.Argument(metavar="WYNIKI", help="Katalog zapisany przez kata ocen.")],
     port: Annotated[str | None, typer.Option(metavar="N", help="Port strony (domyślnie dowolny wolny).")] = None,
     bez_przegladarki: Annotated[bool, typer.Option("--bez-przegladarki", help="Tylko wypisz adres strony.")] = False,
 ) -> None:
     """Sprawdź oznaczone prace i oceń odpowiedzi w przeglądarce."""
-    try:
+    with _teachers_imports():
         from kata.classroom.review import review
-    except ModuleNotFoundError as error:
-        raise BadInput(
-            f"To polecenie dla osoby prowadzącej. Działa w jej repozytorium, a tutaj brakuje modułu {error.name}."
-        ) from error
 
     number = 0 if port is None else _number("--port", port, 1, 65535)
     review(_course(PACKAGED_COURSE), wyniki, number, open_browser=not bez_przegladarki)

@@ -11,6 +11,13 @@ from kata.stubs import stub_lines
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _GUIDE = "docs/przewodnik.md"
+_SETTINGS = {
+    ".github/workflows/classroom.yml": "classroom.yml",
+    ".devcontainer/devcontainer.json": "devcontainer.json",
+    ".vscode/extensions.json": "vscode-extensions.json",
+    ".vscode/launch.json": "vscode-launch.json",
+    ".vscode/settings.json": "vscode-settings.json",
+}
 
 
 def hand_out(course: Course, folder: Path, hidden: bool, bundle: Path | None) -> None:
@@ -25,7 +32,7 @@ def _students_files(course: Course, hidden: bool) -> Files:
     stubs = [f"zadania/{task.name}.py" for task in course.tasks]
     files = _tailored_grader(course, hidden) | read_files(course.root, *stubs, "lekcja/*.ipynb", ".gitignore")
     files["README.md"] = tailoring.guide(course, _text(course, _GUIDE)).encode()
-    files[".github/workflows/classroom.yml"] = (_TEMPLATES / "classroom.yml").read_bytes()
+    files |= {name: (_TEMPLATES / template).read_bytes() for name, template in _SETTINGS.items()}
     sheet = f"zadania/{answers.FILE_NAME}"
     if course.questions and (course.root / sheet).is_file():
         files[sheet] = tailoring.answer_sheet(course, _text(course, sheet)).encode()

@@ -8,21 +8,9 @@ import tomlkit
 from packaging.requirements import Requirement
 
 from kata.course import Course
+from kata.prerequisites import COMMANDS_LIBRARIES, TEACHERS_LIBRARIES
 from kata.text import count
 
-# The engine's libraries that running the tests does not need. All else in `dependencies` is taken to be needed.
-_TEACHERS_LIBRARIES = {"tomlkit", "openpyxl", "flask", "werkzeug", "pygments"}
-_COMMANDS_LIBRARIES = {
-    "typer",
-    "rich",
-    "jinja2",
-    "markupsafe",
-    "watchfiles",
-    "pooch",
-    "markdown-it-py",
-    "charset-normalizer",
-    *_TEACHERS_LIBRARIES,
-}
 _MAINTAINERS_TABLES = [
     ("dependency-groups",),
     ("tool", "ruff"),
@@ -71,14 +59,14 @@ def students_project(text: str) -> str:
             table = table.get(parent, {})
         table.pop(name, None)
     dependencies = document.get("project", {}).get("dependencies", [])
-    for requirement in _among(dependencies, _TEACHERS_LIBRARIES):
+    for requirement in _among(dependencies, TEACHERS_LIBRARIES):
         dependencies.remove(requirement)
     return tomlkit.dumps(document).rstrip() + "\n"
 
 
 def test_requirements(text: str) -> str:
     dependencies = tomllib.loads(text).get("project", {}).get("dependencies", [])
-    unneeded = _among(dependencies, _COMMANDS_LIBRARIES)
+    unneeded = _among(dependencies, COMMANDS_LIBRARIES)
     return "".join(f"{requirement}\n" for requirement in dependencies if requirement not in unneeded)
 
 

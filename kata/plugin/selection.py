@@ -86,6 +86,8 @@ class Selection:
 
     def _wanted_tasks(self) -> Sequence[Task]:
         """An untouched extra is left out, unless `-k` or a path asks for an extra or for one of their steps."""
+        if self._config.option.collectonly:  # an editor's test panel can run only what it has listed
+            return self._course.tasks
         expression = re.sub(r"\bnot\s*(\([^)]*\)|\S+)", "", self._config.option.keyword).lower()
         words = set(re.findall(r"\w+", expression))
         words |= {Path(path.split("::")[0]).stem.removeprefix("test_") for path in self._config.args}

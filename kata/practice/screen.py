@@ -21,6 +21,8 @@ class Screen:
     saved: Task | None
 
     def text(self, width: int) -> Text:
+        if not self.folder.is_dir():
+            return Text(plain(f"Nie ma katalogu {self.folder}. Sprawdzę go, gdy wróci. Ctrl+C kończy."), "yellow")
         lines = [*self._task_lines(width), Text(), self._progress(), *self._closing_lines()]
         return Text("\n").join(lines)
 

@@ -3,12 +3,10 @@
 import queue
 import threading
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 
-import watchfiles
-
 from kata.course import Course, Fault, Step, Task
+from kata.practice.changes import Changes
 from kata.practice.screen import Screen
 from kata.runner import Job, Runner
 from kata.score import Result
@@ -41,31 +39,52 @@ class Check:
 class Watcher:
     def __init__(self, course: Course, folder: Path, data: Path | None) -> None:
         self._course, self._folder, self._data = course, folder, data
-        self._sources = _read_sources(folder)
+        self._changes = Changes(folder)
+        self._sources = self._changes.sources()
         self._known: dict[Step, Result] = {}
         self._saved: Task | None = None
-        self._check = Check(Runner(course), self._job())
+        self._check: Check | None = Check(Runner(course), self._job())
         self._spare = Runner(course)
 
     def close(self) -> None:
-        self._check.runner.close()
+        self._stop_check()
         self._spare.close()
 
-    def take_results(self) -> bool:
+    def poll(self) -> bool:
+        """Waits a moment, and says whether there is anything new to show."""
+        self._changes.wait()
+        saved = self._changes.saved()
+        if not self._folder.is_dir():
+            return self._pause()
+        if saved or not self._check:
+            self._notice(self._changes.modules(saved))
+            return True
         results = {result.step: result for result in self._check.new_results()}
         self._known |= results
         return bool(results)
 
-    def notice(self, touched: set[str]) -> None:
-        """The files' contents decide, not the events, which may be late, doubled or about a temporary file."""
-        before, self._sources = self._sources, _read_sources(self._folder)
+    def _pause(self) -> bool:
+        was_running = self._check is not None
+        self._stop_check()
+        self._known = {}
+        return was_running
+
+    def _notice(self, touched: set[str]) -> None:
+        """The contents decide what is stale. A run in progress starts again, as it may have met a half-written file."""
+        before, self._sources = self._sources, self._changes.sources()
         changed = {name for name in before | self._sources if before.get(name) != self._sources.get(name)}
         self._saved = next((task for task in self._course.tasks if task.name in (changed or touched)), self._saved)
-        if changed:
-            stale = _with_importers(changed, self._sources)
-            self._known = {step: result for step, result in self._known.items() if step.task not in stale}
+        stale = _with_importers(changed, self._sources)
+        self._known = {step: result for step, result in self._known.items() if step.task not in stale}
+        job = self._job()
+        if not self._check or (touched and job.steps):
+            self._stop_check()
+            self._check, self._spare = Check(self._spare, job), Runner(self._course)
+
+    def _stop_check(self) -> None:
+        if self._check:
             self._check.runner.close()
-            self._check, self._spare = Check(self._spare, self._job()), Runner(self._course)
+        self._check = None
 
     def screen(self) -> Screen:
         return Screen(self._course, self._folder, self._known, self._saved)
@@ -79,24 +98,13 @@ class Watcher:
 def watch(course: Course, folder: Path, data: Path | None) -> None:
     watcher, shown = Watcher(course, folder, data), None
     try:
-        for events in watchfiles.watch(folder, step=10, debounce=200, rust_timeout=20, yield_on_timeout=True):
-            if not watcher.take_results() and not events and shown:
-                continue
-            watcher.notice({Path(path).stem for _, path in events})
-            if (text := watcher.screen().text(console.width)) != shown:
+        while True:
+            if (watcher.poll() or not shown) and (text := watcher.screen().text(console.width)) != shown:
                 with console:  # one write, so the screen does not flicker
                     console.clear()
                     console.print(shown := text)
     finally:
         watcher.close()
-
-
-def _read_sources(folder: Path) -> dict[str, bytes]:
-    sources = {}
-    for path in folder.glob("[!.]*.py"):
-        with suppress(OSError):  # an editor is just replacing it
-            sources[path.stem] = path.read_bytes()
-    return sources
 
 
 def _with_importers(names: set[str], sources: dict[str, bytes]) -> set[str]:

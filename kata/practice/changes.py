@@ -1,0 +1,77 @@
+"""What has been saved in a folder. It is polled by path: a system's watch is lost when the folder is replaced."""
+
+import os
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+_POLL_SECONDS = 0.02
+_SETTLING_SECONDS = 0.01
+_SETTLING_POLLS = 20
+
+Stamps = dict[str, tuple[int, ...]]  # by path
+
+
+class Changes:
+    """A module is named as it is imported from the folder, so a subpackage is one module with all its files."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._stamps = self._read_stamps()
+
+    def wait(self) -> None:
+        time.sleep(_POLL_SECONDS)
+
+    def saved(self) -> set[Path]:
+        """The files written, added or removed since the last call."""
+        before, self._stamps = self._stamps, self._read_stamps()
+        if self._stamps == before:
+            return set()
+        self._settle()
+        return {Path(path) for path in before | self._stamps if before.get(path) != self._stamps.get(path)}
+
+    def modules(self, paths: set[Path]) -> set[str]:
+        return {self._module(path) for path in paths if path.suffix == ".py"}
+
+    def sources(self) -> dict[str, bytes]:
+        sources: dict[str, bytes] = defaultdict(bytes)
+        for path in sorted(Path(path) for path in self._stamps if path.endswith(".py")):
+            with suppress(OSError):  # an editor is just replacing it
+                sources[self._module(path)] += os.fsencode(path.name) + b"\0" + path.read_bytes()
+        return dict(sources)
+
+    def _module(self, path: Path) -> str:
+        return path.relative_to(self._folder).parts[0].removesuffix(".py")
+
+    def _settle(self) -> None:
+        """A save or a copy is several writes, and only the last is worth a run."""
+        for _ in range(_SETTLING_POLLS):
+            time.sleep(_SETTLING_SECONDS)
+            before, self._stamps = self._stamps, self._read_stamps()
+            if self._stamps == before:
+                return
+
+    def _read_stamps(self) -> Stamps:
+        stamps: Stamps = {}
+        for entry in _files(str(self._folder)):
+            with suppress(OSError):
+                status = entry.stat()
+                stamps[entry.path] = (status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino)
+        return stamps
+
+
+def _files(folder: str) -> Iterator[os.DirEntry[str]]:
+    try:
+        entries = list(os.scandir(folder))
+    except OSError:
+        return
+    for entry in entries:
+        if entry.name.startswith(".") or entry.name == "__pycache__":
+            continue
+        if not entry.is_dir(follow_symlinks=False):
+            if entry.name.endswith((".py", ".md")):
+                yield entry
+        elif not Path(entry.path, "pyvenv.cfg").exists():
+            yield from _files(entry.path)
