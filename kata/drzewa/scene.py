@@ -1,20 +1,22 @@
 """What a task's view works with: the whole table, the student's functions, and ways to word a comparison."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from markupsafe import Markup
-from sklearn.model_selection import train_test_split
+from sklearn.model_selection import BaseCrossValidator, train_test_split
 
 from kata import pages
 from kata.checks import setting
 from kata.checks.work import Work
-from kata.drzewa.dane import foldy, podzial
+from kata.drzewa.dane import foldy, podzial, wczytaj
 from kata.pages import scene as generic
 from kata.text import count
 
 View = generic.View
+ForQuestion = generic.ForQuestion
 BLUE, ORANGE = "#0072B2", "#D55E00"
 
 
@@ -22,7 +24,7 @@ class Scene(generic.Scene):
     def __init__(self, work: Work, data: str | None, failed: Sequence[str]) -> None:
         super().__init__(work, data, failed)
         self.X, self.X_test, self.y, self.y_test = podzial(data)
-        self.cv = foldy()
+        self.cv, self._data = foldy(), data
 
     def table(self, name: str, settings: Sequence[str], scores: Sequence[str], *arguments: Any) -> pd.DataFrame:
         """A step's table of scores on the training part, in the form that the tests hand to the later steps."""
@@ -37,6 +39,30 @@ class Scene(generic.Scene):
         size = min(rows, len(self.X) * 3 // 4)
         return train_test_split(self.X, self.y, train_size=size, stratify=self.y, random_state=42)
 
+    def patient_ids(self) -> pd.Series:
+        return wczytaj(self._data)["PatientID"].loc[self.X.index]
+
+    def seen_and_unseen(self, name: str, setting: str, rows: int, *arguments: Any) -> pd.DataFrame:
+        """By setting, what a step scores when its models learn from a sample: on that sample, and on other rows."""
+        X, X_other, y, y_other = self.holdout(rows)
+        X, y, sample = pd.concat([X, X_other[:rows]]), pd.concat([y, y_other[:rows]]), np.arange(len(X))
+        scores = {}
+        for label, scored in (("na próbce", sample), ("poza próbką", np.arange(len(sample), len(X)))):
+            table = self.call(name, X, y, _OneFold(sample, scored), *arguments)
+            scores[f"dokładność {label}"] = table.set_index(table[setting].astype(float).astype(int))["srednia_cv"]
+        return without_float_noise(pd.DataFrame(scores)).sort_index().reset_index()
+
+
+class _OneFold(BaseCrossValidator):
+    def __init__(self, fitted: np.ndarray, scored: np.ndarray) -> None:
+        self.fitted, self.scored = fitted, scored
+
+    def split(self, X: Any, y: Any = None, groups: Any = None) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        yield self.fitted, self.scored
+
+    def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
+        return 1
+
 
 def without_float_noise(table: pd.DataFrame) -> pd.DataFrame:
     """So that 0.93325 is always shown as 0.9333, and -4e-17 as 0.0000."""
@@ -46,8 +72,8 @@ def without_float_noise(table: pd.DataFrame) -> pd.DataFrame:
 def scores_table(table: pd.DataFrame, tall: bool = False) -> Markup:
     """Marks the best rows. Settings are shown in full, not rounded like scores."""
     rows = table.to_dict("records")
-    for column in {"ccp_alpha", "learning_rate"} & set(table):
-        rows = [row | {column: f"{row[column]:.6f}".rstrip("0" * (column != "ccp_alpha"))} for row in rows]
+    for column in {"ccp_alpha", "learning_rate"} & set(table.select_dtypes("number")):
+        rows = [row | {column: np.format_float_positional(row[column], trim="0")} for row in rows]
     return pages.table(rows, table["srednia_cv"] == table["srednia_cv"].max(), tall)
 
 
@@ -63,6 +89,10 @@ def compare(first: str, second: str, lead: float, deviation: float) -> str:
     if abs(lead) > deviation:
         return f"{verdict} Różnica przekracza odchylenie między foldami ({deviation:.4f})."
     return f"{verdict} Różnica mieści się w odchyleniu między foldami ({deviation:.4f}), więc może być przypadkowa."
+
+
+def score_and_spread(row: dict[str, Any]) -> str:
+    return f"wynik {row['srednia_cv']:.4f} przy odchyleniu między foldami {row['odchylenie_cv']:.4f}"
 
 
 def size_and_score(row: dict[str, Any]) -> str:

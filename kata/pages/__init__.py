@@ -1,9 +1,12 @@
 """Self-contained HTML pages and their blocks. Every text is escaped, whoever wrote it."""
 
 import base64
+import hashlib
 import io
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 import jinja2
@@ -41,6 +44,17 @@ def render(template: str, **values: Any) -> str:
     return _TEMPLATES.get_template(template).render(values)
 
 
+@dataclass(frozen=True)
+class Script:
+    source: Markup
+    digest: str  # the page's policy allows this script and no other
+
+
+def script(name: str) -> Script:
+    source = (Path(__file__).with_name("templates") / name).read_text("utf-8")
+    return Script(Markup(source), base64.b64encode(hashlib.sha256(source.encode()).digest()).decode())
+
+
 def block(name: str, *arguments: Any, **options: Any) -> Markup:
     """One of the macros in `blocks.html`."""
     return getattr(_TEMPLATES.get_template("blocks.html").module, name)(*arguments, **options)
@@ -52,13 +66,24 @@ def table(rows: Iterable[Mapping[str, Any]], marked: Iterable[bool] = (), tall: 
 
 
 def figure(drawing: Any, caption: str, zoom: bool = False, tall: bool = False) -> Markup:
-    """A Figure or an Axes, as an SVG image, in which no script can run."""
+    """A Figure or an Axes."""
+    if zoom and not drawing.figure.get_layout_engine():
+        drawing.figure.subplots_adjust(0.02, 0.02, 0.98, 0.94)
+    return block("figure", _svg(drawing), caption, zoom, tall)
+
+
+def zoomable(drawing: Any, caption: str, start: float) -> Markup:
+    """Enlarged, it opens at its own size and on its top edge, at `start`: 0 is the left end, and 1 the right."""
+    return block("figure", _svg(drawing), caption, True, False, start)
+
+
+def _svg(drawing: Any) -> str:
+    """In base 64, for an `img`, in which no script can run."""
     import matplotlib.pyplot as plt
 
     picture = io.BytesIO()
-    if zoom and not drawing.figure.get_layout_engine():
-        drawing.figure.subplots_adjust(0.02, 0.02, 0.98, 0.94)
-    with plt.rc_context({"svg.fonttype": "none"}):  # letters as text, not as outlines: faster and far smaller
+    # Letters as text, not as outlines, are faster and far smaller. Cropping would move the point to open on.
+    with plt.rc_context({"svg.fonttype": "none", "savefig.bbox": "standard"}):
         drawing.figure.savefig(picture, format="svg", metadata={"Date": None})
     plt.close(drawing.figure)
-    return block("figure", base64.b64encode(picture.getvalue()).decode(), caption, zoom, tall)
+    return base64.b64encode(picture.getvalue()).decode()

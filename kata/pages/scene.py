@@ -1,11 +1,12 @@
 """Runs the topic's views. `views/<task>.py` has a function for each step, named after it.
 
-A view takes the scene, and yields sentences and blocks. The topic's own `scene.Scene` may add to the one here.
+A view takes the scene, and yields sentences, blocks and `ForQuestion`s.
+The topic's own `scene.Scene` may add to the one here.
 """
 
 import inspect
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -16,11 +17,22 @@ from kata.checks.work import Work
 from kata.course import Course, Step
 from kata.explain import Call, Failure
 from kata.explain.exceptions import summary
+from kata.pages import evidence
 from kata.problem import Kind, Problem
 from kata.score import FAILED, PASSED, Result
 from kata.text import plain
+from kata.wording import describe
 
-View = Iterator[str]
+
+@dataclass(frozen=True)
+class ForQuestion:
+    """Sentences and blocks to stand beside the question with this heading. A generator runs only if it is asked."""
+
+    heading: str
+    parts: Iterable[str]
+
+
+View = Iterator[str | ForQuestion]
 
 
 class Waits(Exception):
@@ -50,7 +62,8 @@ def show_steps(
     try:
         for step in steps:
             work.begin_step(step)
-            result = _show(scene, step, getattr(course.topic_module(f"views.{step.task}"), step.name, None))
+            view = getattr(course.topic_module(f"views.{step.task}"), step.name, None)
+            result = _show(course, scene, step, view)
             if not result.passed:
                 scene.failed.append(step.id)
             yield result
@@ -58,15 +71,39 @@ def show_steps(
         work.close()
 
 
-def _show(scene: Scene, step: Step, view: Callable[[Scene], View] | None) -> Result:
+def _show(course: Course, scene: Scene, step: Step, view: Callable[[Scene], View] | None) -> Result:
     try:
         parts = list(view(scene)) if view else []
     except Waits as other:
-        parts = [f"Ten krok pokaże swój wynik, gdy zadziała {other}."]
-    except Failure as failure:
-        return Result(step, FAILED, failure.described())
-    except Exception as error:  # on the whole table a function may return what it did not in the tests
-        problem = Problem(Kind.RESULT, note="Nie da się pokazać wyniku.")
-        return Result(step, FAILED, replace(problem, exception=summary(error)))
-    blocks = (part if isinstance(part, Markup) else pages.block("sentence", plain(part)) for part in parts)
-    return Result(step, PASSED, view="".join(blocks))
+        parts = [_waiting_for(other)]
+    except (Failure, Exception) as error:
+        return Result(step, FAILED, _problem(error))
+    asked = {question.heading for question in course.questions}
+    own = _html(part for part in parts if not isinstance(part, ForQuestion))
+    others = [part for part in parts if isinstance(part, ForQuestion) and part.heading in asked]
+    return Result(step, PASSED, view=own + "".join(evidence.addressed(o.heading, _evidence(o.parts)) for o in others))
+
+
+def _evidence(parts: Iterable[str]) -> str:
+    """Its failure is shown beside the question, and takes nothing from the step's own view."""
+    try:
+        return _html(parts)
+    except Waits as other:
+        return _html([_waiting_for(other)])
+    except (Failure, Exception) as error:
+        return pages.block("listing", describe(_problem(error)), "Nie udało się przygotować materiału do tego pytania.")
+
+
+def _waiting_for(other: Waits) -> str:
+    return f"Ten krok pokaże swój wynik, gdy zadziała {other}."
+
+
+def _problem(error: BaseException) -> Problem:
+    if isinstance(error, Failure):
+        return error.described()
+    # On the whole table a function may return what it did not in the tests.
+    return Problem(Kind.RESULT, note="Nie da się pokazać wyniku.", exception=summary(error))
+
+
+def _html(parts: Iterable[str]) -> str:
+    return "".join(part if isinstance(part, Markup) else pages.block("sentence", plain(part)) for part in parts)

@@ -1,9 +1,10 @@
 """`kata pokaz`: tests each step, runs those that pass on the whole table, and writes one page."""
 
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import joblib
 
@@ -11,39 +12,56 @@ from kata import pages
 from kata.answers.reading import read_answers
 from kata.course import Course, Task
 from kata.course.table import Table
+from kata.pages import evidence
+from kata.practice.cache import Entry, TaskReport
 from kata.runner import Job, Runner
 from kata.runner.pool import Pool, progress_bar, result_of
-from kata.score import Result
 from kata.text import count
 
 _MOST_PROCESSES = 3  # each takes up to 400 MB, and the longest task bounds the time anyway
 _ROWS_PER_LIMIT = 10_000
 
 
-@dataclass
-class TaskReport:
-    results: list[Result]
-    views: list[Result] = field(default_factory=list)
-
-
 def make_report(course: Course, tasks: Sequence[Task], folder: Path, table: Table) -> str:
     course = replace(course, view_seconds=course.view_seconds * max(1, math.ceil(table.rows / _ROWS_PER_LIMIT)))
-    jobs = [Job(folder, task.steps, data=table.path) for task in tasks]
-    with (
-        progress_bar("Liczę wyniki", sum(len(job.steps) for job in jobs)) as advance,
-        Pool(min(joblib.cpu_count(), _MOST_PROCESSES)) as pool,
-    ):
-        futures = [pool.submit(lambda job: _work_on(job, pool.own_runner(course), advance), job) for job in jobs]
-        reports = [result_of(future) for future in futures]
+    entries = {task: Entry(course, task, folder, table.path) for task in tasks}
+    reports = {task: report for task, entry in entries.items() if (report := entry.load())}
+    if changed := {task: entry for task, entry in entries.items() if task not in reports}:
+        reports |= _run(course, changed, folder, table)
+    results = [result for task in tasks for result in reports[task].results]
+    views = [view for task in tasks for view in reports[task].views]
     return pages.render(
-        "report.html",
+        "practice.html",
         course=course,
         subject="wyniki",
         notes=_notes(course, table),
-        results=[result for report in reports for result in report.results],
-        views={view.step: view for report in reports for view in report.views},
+        results=results,
+        views={view.step: evidence.own_part(view) for view in views},
+        evidence=evidence.by_question(course, _setting(course, "EVIDENCE", {}), results, views),
         answers=read_answers(course, folder),
+        script=pages.script("viewer.js"),
     )
+
+
+def _run(course: Course, entries: Mapping[Task, Entry], folder: Path, table: Table) -> dict[Task, TaskReport]:
+    with (
+        progress_bar("Liczę wyniki", sum(len(task.steps) for task in entries)) as advance,
+        Pool(min(joblib.cpu_count(), _MOST_PROCESSES)) as pool,
+    ):
+
+        def run_and_keep(task: Task) -> TaskReport:
+            report = _work_on(Job(folder, task.steps, data=table.path), pool.own_runner(course), advance)
+            entries[task].save(report)
+            return report
+
+        futures = {task: pool.submit(run_and_keep, task) for task in _longest_first(course, list(entries))}
+        return {task: result_of(future) for task, future in futures.items()}
+
+
+def _longest_first(course: Course, tasks: Sequence[Task]) -> list[Task]:
+    """A long task that starts last would leave the other cores idle."""
+    places = {name: place for place, name in enumerate(_setting(course, "LONGEST_FIRST", ()))}
+    return sorted(tasks, key=lambda task: places.get(task.name, len(places)))
 
 
 def _work_on(job: Job, runner: Runner, advance: Callable[[], None]) -> TaskReport:
@@ -62,6 +80,10 @@ def _notes(course: Course, table: Table) -> list[str]:
     notes = []
     if table.path and table.rows:
         notes.append(f"Dane: {table.path.name}, {count(table.rows, 'wiersz', 'wiersze', 'wierszy')}.")
-    if note := getattr(course.topic_module("views"), "NOTE", ""):
+    if note := _setting(course, "NOTE", ""):
         notes.append(note)
     return notes
+
+
+def _setting(course: Course, name: str, default: Any) -> Any:
+    return getattr(course.topic_module("views"), name, default)

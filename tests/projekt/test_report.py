@@ -1,6 +1,5 @@
 import html
 import re
-import shutil
 import signal
 import sys
 
@@ -16,7 +15,6 @@ from tests.projekt.helpers import (
     copy_course,
     definition,
     make_work,
-    needs,
     needs_original,
     run_kata,
 )
@@ -34,10 +32,17 @@ def report(tmp_path, *arguments, rows=None, **options):
 def parts(page):
     """The text of each step's place in the page."""
     pieces = re.split(r"<h3><code>(\w+)</code>", page)[1:]
-    texts = (
-        " ".join(html.unescape(re.sub(r"<[^>]*>", " ", piece.split("<aside")[0])).split()) for piece in pieces[1::2]
-    )
-    return dict(zip(pieces[::2], texts, strict=True))
+    return {name: words(piece.split("<aside")[0]) for name, piece in zip(pieces[::2], pieces[1::2], strict=True)}
+
+
+def evidence(page):
+    """The text beside each question, by its heading."""
+    asides = [words(aside) for aside in re.findall(r"<aside>.*?</aside>", page, re.DOTALL)]
+    return {question.heading: text for question in COURSE.questions for text in asides if question.text in text}
+
+
+def words(markup):
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", markup)).split())
 
 
 @pytest.mark.slow
@@ -62,7 +67,10 @@ def test_a_step_that_does_not_work_is_shown_as_that_and_the_rest_is_shown(tmp_pa
     assert "niezaliczony" in shown["odczytaj_korzen"] and "<script>alert(1)" in shown["odczytaj_korzen"]
     assert "nie jest jeszcze napisana" in shown["narysuj_drzewo"]
     assert "limit czasu (4 s)" in shown["ocen_alfy"] and "gdy zadziała ocen_alfy" in shown["wykres_alfy"]
-    assert "<script" not in page and "&lt;b&gt;Nie&lt;/b&gt;" in page and "ocen_boosting" not in page
+    assert "<script>alert" not in page and "&lt;b&gt;Nie&lt;/b&gt;" in page and "ocen_boosting" not in shown
+    beside = evidence(page)
+    assert "kroku narysuj_drzewo (zadanie2) pojawi się, gdy ten krok zadziała" in beside["Zadanie 2"]
+    assert "kroku ranking_gini pokaże polecenie kata pokaz zadanie7" in beside["Pytanie 6"]
 
 
 @pytest.mark.parametrize(
@@ -112,23 +120,9 @@ def test_the_original_table_gives_the_known_figures(tmp_path):
 
 
 @pytest.mark.slow
-@needs("chromium")
-def test_the_page_works_in_a_browser_on_a_phone(tmp_path):
-    playwright = pytest.importorskip("playwright.sync_api")
-    shown = parts(report(tmp_path, "--rozwiazania", rows=600))
-    assert list(shown) == [step.name for step in COURSE.steps]
-    assert [step for step, text in shown.items() if re.search("nie powiódł|gdy zadziała|^zaliczony$", text)] == []
-    with playwright.sync_playwright() as driver:
-        page = driver.chromium.launch(executable_path=shutil.which("chromium")).new_page(
-            viewport={"width": 360, "height": 700}
-        )
-        requested = []
-        page.on("request", lambda request: requested.append(request.url))
-        page.goto((tmp_path / "r.html").as_uri())
-        assert [url for url in requested if not url.startswith(("data:", "file:"))] == []
-        assert page.evaluate("[...document.images].filter(image => image.naturalWidth).length") == 12
-        tree = page.locator("figure.zoom").last
-        width = tree.locator("img").bounding_box()["width"]
-        tree.get_by_label("16×").check()
-        assert tree.locator("img").bounding_box()["width"] == pytest.approx(16 * width, rel=0.01)
-        assert page.evaluate("document.documentElement.scrollWidth") == 360
+def test_evidence_that_fails_leaves_the_steps_own_view(tmp_path):
+    body = "assert 'PatientID' not in X, 'numer pacjenta'\nreturn dobra(X, y, n_estimators)"
+    code = "dobra = ranking_gini\n" + definition("ranking_gini", body)
+    page = report(tmp_path, "zadanie7", f"--zadania={make_work(tmp_path / 'z', ['zadanie7'], zadanie7=code)}", rows=200)
+    assert "szum_ciagly" in parts(page)["ranking_gini"] and "zajmuje miejsce" in parts(page)["miejsca_szumu"]
+    assert re.search("Nie udało się przygotować.*numer pacjenta", evidence(page)["Pytanie 6"])

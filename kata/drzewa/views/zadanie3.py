@@ -1,10 +1,16 @@
+from collections.abc import Iterator
 from functools import cache
 
+import matplotlib.pyplot as plt
 import pandas as pd
+from matplotlib.figure import Figure
+from sklearn.tree import DecisionTreeClassifier, plot_tree
 
 from kata import pages
 from kata.drzewa.dane import kandydaci_alfa
-from kata.drzewa.scene import Scene, View, best_row, compare, scores_table, size_and_score
+from kata.drzewa.scene import ForQuestion, Scene, View, best_row, compare, scores_table, size_and_score
+from kata.drzewa.views.alphas import pruning_paths, written
+from kata.drzewa.views.trees import tree_figure
 
 
 @cache
@@ -13,18 +19,38 @@ def _table(scene: Scene) -> pd.DataFrame:
     return scene.table("ocen_alfy", ["ccp_alpha", "liczba_lisci"], ["srednia_cv", "odchylenie_cv"], alphas)
 
 
+@cache
+def _written(scene: Scene) -> dict[float, str]:
+    paths = pruning_paths(scene.X, scene.y, scene.cv)
+    return {alpha: written(alpha, paths) for alpha in _table(scene)["ccp_alpha"]}
+
+
 def _chosen(scene: Scene) -> dict:
     table = _table(scene)
     return best_row(table[table["ccp_alpha"] == scene.call("najlepsza_alfa", table)])
 
 
 def ocen_alfy(scene: Scene) -> View:
-    yield scores_table(_table(scene), tall=True)
+    table = _table(scene)
+    yield scores_table(table.assign(ccp_alpha=table["ccp_alpha"].map(_written(scene))), tall=True)
 
 
 def najlepsza_alfa(scene: Scene) -> View:
     row = _chosen(scene)
-    yield f"Najlepsza alfa to {row['ccp_alpha']:.6f}: drzewo ma {size_and_score(row)}."
+    yield f"Najlepsza alfa to {_written(scene)[row['ccp_alpha']]}: drzewo ma {size_and_score(row)}."
+    yield ForQuestion("Zadanie 3", _drawn(scene, row["ccp_alpha"]))
+    yield ForQuestion("Zadanie 4", [f"Najlepsze przycięte drzewo ma {size_and_score(row)}."])
+
+
+def _drawn(scene: Scene, alpha: float) -> Iterator[str]:
+    tree = DecisionTreeClassifier(ccp_alpha=alpha, random_state=42).fit(scene.X, scene.y)
+
+    def draw() -> Figure:
+        drawing = plt.figure()
+        plot_tree(tree, feature_names=list(scene.X), filled=True, fontsize=10, ax=drawing.subplots())
+        return drawing
+
+    yield tree_figure(tree, f"ccp_alpha={_written(scene)[alpha]}", draw)
 
 
 def wykres_alfy(scene: Scene) -> View:

@@ -1,9 +1,16 @@
+from collections.abc import Iterator
 from functools import cache
 
 import pandas as pd
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.tree import DecisionTreeClassifier
 
 from kata import pages
-from kata.drzewa.scene import Scene, View, best_row, scores_table
+from kata.drzewa.scene import ForQuestion, Scene, View, best_row, score_and_spread, scores_table
+from kata.drzewa.views.regions import regions
+
+_ROWS, _SIZES = 2000, (1, 5, 25, 100)
+_PLANE, _POINTS = ["PlasmaGlucose", "BMI"], 300
 
 
 @cache
@@ -13,6 +20,35 @@ def _table(scene: Scene) -> pd.DataFrame:
 
 def ocen_liczbe_drzew(scene: Scene) -> View:
     yield scores_table(_table(scene))
+    yield ForQuestion("Zadanie 4", _one_tree(scene))
+    yield ForQuestion("Pytanie 1", _overfitting(scene))
+    yield ForQuestion("Pytanie 2", _growth(scene))
+    yield ForQuestion("Pytanie 3", _boundaries(scene))
+
+
+def _one_tree(scene: Scene) -> Iterator[str]:
+    yield f"Las z jednego drzewa ma {score_and_spread(best_row(_table(scene).nsmallest(1, 'n_estimators')))}."
+
+
+def _overfitting(scene: Scene) -> Iterator[str]:
+    yield f"Lasy uczą się na próbce wierszy ({len(scene.holdout(_ROWS)[0])}), a oceniamy je na niej i poza nią."
+    yield pages.table(scene.seen_and_unseen("ocen_liczbe_drzew", "n_estimators", _ROWS, _SIZES).to_dict("records"))
+
+
+def _growth(scene: Scene) -> Iterator[str]:
+    yield "Las, któremu przybywa drzew:"
+    yield pages.table(_table(scene)[["n_estimators", "srednia_cv", "odchylenie_cv"]].to_dict("records"))
+
+
+def _boundaries(scene: Scene) -> Iterator[str]:
+    X, _, y, _ = scene.holdout(_POINTS)
+    models = {
+        "Jedno drzewo": DecisionTreeClassifier(random_state=42),
+        "Las stu drzew": RandomForestClassifier(random_state=42),
+    }
+    yield f"Oba modele znają tylko dwie cechy i próbkę wierszy ({len(X)}). Kolor tła to odpowiedź modelu."
+    charts = [pages.figure(regions(model, X[_PLANE], y), caption) for caption, model in models.items()]
+    yield pages.block("side_by_side", charts)
 
 
 def wykres_liczby_drzew(scene: Scene) -> View:

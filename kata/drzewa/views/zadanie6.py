@@ -1,11 +1,15 @@
+from collections.abc import Iterator
 from functools import cache
 
 import pandas as pd
+from sklearn.ensemble import HistGradientBoostingClassifier
+from sklearn.metrics import log_loss
 
 from kata import pages
-from kata.drzewa.scene import Scene, View, best_row, compare, scores_table
+from kata.drzewa.scene import ForQuestion, Scene, View, best_row, compare, score_and_spread, scores_table
 
 _EARLY_STOPPING_ROWS = 10_000
+_ROWS, _RATE, _ITERATIONS = 2000, 0.5, (1, 5, 25, 100)
 
 
 @cache
@@ -17,6 +21,19 @@ def ocen_boosting(scene: Scene) -> View:
     yield scores_table(_table(scene), tall=True)
     if max(len(rows) for rows, _ in scene.cv.split(scene.X, scene.y)) > _EARLY_STOPPING_ROWS:
         yield "Powyżej 10 000 wierszy boosting sam przerywa uczenie (early stopping): max_iter to tylko górna granica."
+    yield ForQuestion("Pytanie 2", _growth(scene))
+    yield ForQuestion("Pytanie 5", [f"Najlepszy boosting ma {score_and_spread(best_row(_table(scene)))}."])
+
+
+def _growth(scene: Scene) -> Iterator[str]:
+    X, X_other, y, y_other = scene.holdout(_ROWS)
+    table = scene.seen_and_unseen("ocen_boosting", "max_iter", _ROWS, (_RATE,), _ITERATIONS)
+    longest = HistGradientBoostingClassifier(learning_rate=_RATE, max_iter=max(_ITERATIONS), random_state=42)
+    stages = list(longest.fit(X, y).staged_predict_proba(X_other[:_ROWS]))
+    table["strata poza próbką"] = [log_loss(y_other[:_ROWS], stages[n - 1], labels=[0, 1]) for n in table["max_iter"]]
+    yield f"Boosting o tempie {_RATE:g}, któremu przybywa drzew, uczony na próbce wierszy ({len(X)}):"
+    yield pages.table(table.to_dict("records"))
+    yield "Strata logarytmiczna (log loss) jest tym większa, im pewniejszy siebie jest model, gdy się myli."
 
 
 def przyrost_z_iteracji(scene: Scene) -> View:
