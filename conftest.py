@@ -2,6 +2,10 @@
 
 import gc
 import os
+import sys
+from pathlib import Path
+
+sys.path.append(str(Path(__file__).parent))  # stary pytest nie zna ustawienia pythonpath
 
 from kata.prerequisites import require_for_tests
 
