@@ -5,7 +5,7 @@ one: all that they return is escaped.
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from markupsafe import Markup, escape
@@ -34,16 +34,20 @@ def own_part(view: Result) -> Result:
     return replace(view, view=_MARK.split(view.view)[0])
 
 
-def by_question(
-    course: Course, promised: Mapping[str, Sequence[str]], results: Sequence[Result], views: Sequence[Result]
-) -> dict[Question, list[Source]]:
-    """`promised` has, by a question's heading, the names of the steps that bring its evidence."""
+def promised_by(step: Step, course: Course) -> list[str]:
+    """The headings of the questions to which the topic's `views.EVIDENCE` says that this step brings something."""
+    promised = getattr(course.topic_module("views"), "EVIDENCE", {})
+    return [heading for heading, names in promised.items() if step.name in names]
+
+
+def by_question(course: Course, results: Sequence[Result], views: Sequence[Result]) -> dict[Question, list[Source]]:
+    promised = {step: promised_by(step, course) for step in course.steps}
     tested = {result.step for result in results}
     parts = {view.step: _parts(view) for view in views if view.passed}
 
     def sources(question: Question) -> list[Source]:
         blocks = {step: part.get(escape(question.heading), "") for step, part in parts.items()}
-        steps = [step for step in course.steps if blocks.get(step) or step.name in promised.get(question.heading, ())]
+        steps = [step for step in course.steps if blocks.get(step) or question.heading in promised[step]]
         return [Source(step, step in tested, step in parts, Markup(blocks.get(step, ""))) for step in steps]
 
     return {question: sources(question) for question in course.questions}

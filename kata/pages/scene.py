@@ -75,27 +75,29 @@ def _show(course: Course, scene: Scene, step: Step, view: Callable[[Scene], View
     try:
         parts = list(view(scene)) if view else []
     except Waits as other:
-        parts = [_waiting_for(other)]
+        parts = [f"Ten krok pokaże swój wynik, gdy zadziała {other}."]
+        parts += [ForQuestion(heading, [_later(step, other)]) for heading in evidence.promised_by(step, course)]
     except (Failure, Exception) as error:
         return Result(step, FAILED, _problem(error))
     asked = {question.heading for question in course.questions}
     own = _html(part for part in parts if not isinstance(part, ForQuestion))
     others = [part for part in parts if isinstance(part, ForQuestion) and part.heading in asked]
-    return Result(step, PASSED, view=own + "".join(evidence.addressed(o.heading, _evidence(o.parts)) for o in others))
+    addressed = (evidence.addressed(other.heading, _evidence(step, other.parts)) for other in others)
+    return Result(step, PASSED, view=own + "".join(addressed))
 
 
-def _evidence(parts: Iterable[str]) -> str:
+def _evidence(step: Step, parts: Iterable[str]) -> str:
     """Its failure is shown beside the question, and takes nothing from the step's own view."""
     try:
         return _html(parts)
     except Waits as other:
-        return _html([_waiting_for(other)])
+        return _html([_later(step, other)])
     except (Failure, Exception) as error:
         return pages.block("listing", describe(_problem(error)), "Nie udało się przygotować materiału do tego pytania.")
 
 
-def _waiting_for(other: Waits) -> str:
-    return f"Ten krok pokaże swój wynik, gdy zadziała {other}."
+def _later(step: Step, other: Waits) -> str:
+    return f"Materiał z kroku {step.name} pojawi się, gdy zadziała {other}."
 
 
 def _problem(error: BaseException) -> Problem:

@@ -69,6 +69,7 @@ def test_a_step_that_does_not_work_is_shown_as_that_and_the_rest_is_shown(tmp_pa
     assert "limit czasu (4 s)" in shown["ocen_alfy"] and "gdy zadziała ocen_alfy" in shown["wykres_alfy"]
     assert "<script>alert" not in page and "&lt;b&gt;Nie&lt;/b&gt;" in page and "ocen_boosting" not in shown
     beside = evidence(page)
+    assert "kroku najlepsza_alfa pojawi się, gdy zadziała ocen_alfy" in beside["Zadanie 3"]
     assert "kroku narysuj_drzewo (zadanie2) pojawi się, gdy ten krok zadziała" in beside["Zadanie 2"]
     assert "kroku ranking_gini pokaże polecenie kata pokaz zadanie7" in beside["Pytanie 6"]
 

@@ -3,6 +3,7 @@
 import base64
 import re
 import shutil
+from functools import cache
 
 import pytest
 
@@ -56,17 +57,22 @@ def page(request, browser, path):
     assert trouble == []
 
 
+@cache
+def nodes_of(source, browser):
+    """Each node's box and lines, as the browser lays them out."""
+    with browser.new_page() as blank:
+        return blank.evaluate(LAYOUT, base64.b64decode(source.split(",")[1]).decode())
+
+
 class Viewer:
-    """The tree of depth 6, enlarged from the keyboard. Its nodes are measured as the browser lays them out."""
+    """The tree of depth 6, enlarged from the keyboard."""
 
     def __init__(self, page):
         self.page, self.stage, self.picture = page, page.locator("#viewer .stage"), page.locator("#viewer img")
         self.opener = page.get_by_role("button", name="Powiększ: max_depth=6")
         self.opener.press("Enter")
         self.picture.wait_for()
-        blank = page.context.browser.new_page()
-        self.nodes = blank.evaluate(LAYOUT, base64.b64decode(self.picture.get_attribute("src").split(",")[1]).decode())
-        blank.close()
+        self.nodes = nodes_of(self.picture.get_attribute("src"), page.context.browser)
         self.root = min(self.nodes, key=lambda node: node["box"]["y"])
 
     @property
@@ -104,13 +110,18 @@ def is_inside(inner, outer):
 def test_every_step_and_question_has_something_to_show(path):
     shown, beside = parts(path.read_text("utf-8")), evidence(path.read_text("utf-8"))
     assert list(shown) == [step.name for step in COURSE.steps]
-    lacking = [step for step, text in shown.items() if re.search("niezaliczony|nie powiódł|gdy zadziała|pkt$", text)]
+    lacking = [
+        step for step, text in shown.items() if re.search(r"niezaliczony|nie powiódł|gdy zadziała|^\S+ \S+ pkt$", text)
+    ]
     assert lacking == [BROKEN]
-    assert len(beside) == len(COURSE.questions)
-    assert [text for text in beside.values() if "Zobacz" not in text or re.search("Nie udało|Materiał z", text)] == []
+    assert [text for text in beside.values() if re.search("Nie udało|Materiał z", text)] == []
     expected = {
+        "Zadanie 2": "Zobacz wyniki kroków narysuj_drzewo",
         "Zadanie 3": "ccp_alpha=",
         "Zadanie 4": "bez przycinania.*przycięte drzewo.*Las z jednego drzewa",
+        "Zadanie 5": "Zobacz wyniki kroków ocen_max_features",
+        "Zadanie 6": "Zobacz wyniki kroków ocen_boosting",
+        "Zadanie 7": "Zobacz wyniki kroków dodaj_szum",
         "Pytanie 1": "poza próbką 1 0.* 100 ",
         "Pytanie 2": "Las, któremu.*Boosting o tempie",
         "Pytanie 3": "Jedno drzewo Las stu drzew",
@@ -118,7 +129,7 @@ def test_every_step_and_question_has_something_to_show(path):
         "Pytanie 5": "głębokości do 4.*Najlepszy boosting",
         "Pytanie 6": r"PatientID 0\.\d+ \(\d\.\) 0\.\d+ \(\d\.\)",
     }
-    assert [heading for heading, pattern in expected.items() if not re.search(pattern, beside[heading])] == []
+    assert [q.heading for q in COURSE.questions if not re.search(expected[q.heading], beside[q.heading])] == []
 
 
 def test_the_page_fits_the_screen_and_its_pictures_and_links_work(page):
