@@ -1,3 +1,4 @@
+import signal
 from dataclasses import replace
 
 import pytest
@@ -6,6 +7,9 @@ from kata.runner import Runner
 from tests.projekt.helpers import COURSE
 
 collect_ignore = ["samples"]
+
+# A shell's background job ignores Ctrl-C, and would pass that on to the commands that the tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

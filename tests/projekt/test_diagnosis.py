@@ -71,6 +71,7 @@ def test_a_failures_data_and_call_can_be_pasted(runner, tmp_path):
     assert eval(problem.call, names) == [1, "sqrt", 4, None]
 
 
+@pytest.mark.slow
 def test_the_last_line_repeats_that_one_test(tmp_path):
     work = make_work(tmp_path / "moje zadania", zadanie1=WRONG_SHARE)
     message = run_pytest(tmp_path, f"--zadania={work}", "-k", "zadanie1 and gini").score["kroki"][0]["komunikat"]
@@ -106,6 +107,7 @@ def test_a_helper_named_like_a_library_is_told_so(runner, tmp_path):
         assert "statistics.py nazywa się tak samo" in result_of(runner, tmp_path, "gini", code).problem.cause
 
 
+@pytest.mark.slow
 def test_with_no_capture_input_is_refused_at_once_and_a_symbol_is_no_failure(tmp_path):
     code = "dobra = gini\n" + definition("gini", "print('Σ')\nreturn dobra(etykiety)")
     work = make_work(tmp_path / "z", ["zadanie1"], zadanie1=code + definition("wytrenuj_pien", "input('ile? ')"))
@@ -125,6 +127,7 @@ def test_a_diagnosis_that_hangs_or_crashes_changes_no_verdict(tmp_path, trouble)
     assert (first.kind, first.problem.result, second.passed) == ("wynik", "7", True)
 
 
+@pytest.mark.slow
 def test_a_green_run_does_not_even_load_the_rules(tmp_path):
     check = "import sys, pytest; pytest.main(['--rozwiazania', '-k', 'gini and zadanie1']); print(*sys.modules)"
     loaded = run(sys.executable, "-c", check).stdout.split()

@@ -57,6 +57,7 @@ def test_a_problem_survives_its_json():
     assert (row["rodzaj"], row["przyczyna"], row["wiersz"]) == ("limit", "Bo tak.", 3)
 
 
+@pytest.mark.slow
 def test_each_way_to_fail_has_its_kind(runner, tmp_path):
     code = definition("gini", "return 7") + definition("wytrenuj_pien", "1 / 0") + "del odczytaj_korzen\n"
     code += definition("policz_podzial", "raise MemoryError")
@@ -82,6 +83,7 @@ def test_each_way_to_fail_has_its_kind(runner, tmp_path):
     ],
     ids=["broken", "broken_for_the_reference_too", "fragile", "plain_assert", "broken_fixture"],
 )
+@pytest.mark.slow
 def test_an_exception_in_a_test_is_blamed_alike_by_pytest_and_the_runner(tmp_path, test, solution, reference, kind):
     root, work = course_with(tmp_path, test, solution, reference)
     done = run_pytest(tmp_path, f"--zadania={work}", cwd=root)
@@ -168,6 +170,7 @@ def test_a_modules_own_settings_hold_for_each_of_its_steps(runner, tmp_path):
     assert all(result.passed for result in runner.run(Job(work, COURSE.task("zadanie1").steps, tests=["jawne"])))
 
 
+@pytest.mark.slow
 def test_plain_pytest_outlives_an_exit_and_does_not_wait_for_a_thread(tmp_path):
     thread = "import threading, time\nthreading.Thread(target=time.sleep, args=[9999]).start()\npien = wytrenuj_pien\n"
     work = make_work(

@@ -104,6 +104,7 @@ def test_a_class_of_six_killed_halfway_goes_on_where_it_stopped(tmp_path):
 
 
 @pytest.mark.parametrize("sandboxed", [True, False])
+@pytest.mark.slow
 def test_what_a_students_code_can_see(tmp_path, course_without_solutions, sandboxed):
     if sandboxed and "KATA_CI" not in os.environ:
         try:

@@ -88,6 +88,7 @@ def test_the_default_hand_out_holds_no_line_that_solves_a_step(tmp_path):
         assert not re.search(body, shipped)
 
 
+@pytest.mark.slow
 def test_a_removed_task_is_gone_from_the_tests_the_hand_out_and_the_guide(tmp_path):
     root = copy_course(tmp_path / "kurs", krok=30)
     text = (root / "kurs.toml").read_text("utf-8")
@@ -103,6 +104,7 @@ def test_a_removed_task_is_gone_from_the_tests_the_hand_out_and_the_guide(tmp_pa
     assert all(figure in guide for figure in ("21 krótkich funkcji", "84 punkty", "30 sekund"))
 
 
+@pytest.mark.slow
 def test_a_used_folder_or_a_solved_source_is_refused(tmp_path):
     root = copy_course(tmp_path / "kurs")
     for arguments, says in [
@@ -122,6 +124,7 @@ def test_the_workflow_saves_its_cache_before_the_step_that_may_fail():
     assert saving["uses"].startswith("actions/cache/save") and "kata.classroom.actions" in scoring["run"]
 
 
+@pytest.mark.slow
 def test_a_push_is_annotated_and_a_students_text_stays_text(tmp_path):
     repo, summary = hand_out(tmp_path / "repo", "--ukryte"), tmp_path / "summary.md"
     make_work(repo / "zadania", zadanie1=GINI + SHOUTS)
@@ -216,3 +219,14 @@ def test_the_installed_command_works_outside_any_checkout(tmp_path, source):
     done = run(scripts / "kata", "ocen", "prace", "--do", "wyniki", cwd=tmp_path)
     assert done.returncode == 0 and "nie ma testów ukrytych" not in done.stdout, done.stdout
     assert "a;14;14;0" in (tmp_path / "wyniki" / "oceny.csv").read_text("utf-8-sig")
+
+
+@pytest.mark.slow
+@needs("uv")
+def test_an_editable_install_names_its_folder_in_ascii(tmp_path):
+    """Python 3.11 reads a `.pth` file in Windows' code page."""
+    root, scripts = copy_course(tmp_path / "Łódź i 'okolice'"), new_python(tmp_path / "venv")
+    assert run("uv", "pip", "install", "--python", scripts.parent, "--no-deps", "-e", root).returncode == 0
+    assert all(path.read_bytes().isascii() for path in scripts.parent.rglob("*.pth"))
+    found = run(scripts / "python", "-c", "import kata; print(kata.__file__)", cwd=tmp_path)
+    assert found.stdout.strip() == str(root / "kata" / "__init__.py")

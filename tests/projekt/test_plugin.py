@@ -33,12 +33,14 @@ def test_the_stubs_score_nothing_and_fit_on_a_screen(tmp_path):
 @pytest.mark.parametrize(
     "data", [[], pytest.param([f"--dane={ORIGINAL}", "--ziarno=7"], marks=[needs_original, pytest.mark.slow])]
 )
+@pytest.mark.slow
 def test_the_solutions_score_everything_with_no_warning(tmp_path, data):
     done = run_pytest(tmp_path, "--rozwiazania", *data)
     assert (done.returncode, done.score["punkty"], done.score["punkty_dodatkowe"]) == (0, 100, 40), done.stdout
     assert "warning" not in done.stdout.lower()
 
 
+@pytest.mark.slow
 def test_an_untouched_extra_is_red_only_when_named(tmp_path):
     work = f"--zadania={make_work(tmp_path / 'z', ['zadanie1'])}"
     assert run_pytest(tmp_path, work, "-k", "zadanie1 or test_klasy_sa and not dodatek4").returncode == 0
@@ -46,6 +48,7 @@ def test_an_untouched_extra_is_red_only_when_named(tmp_path):
     assert (done.returncode, done.score["maks"], set(states(done.score).values())) == (1, 0, {"nierozpoczety"})
 
 
+@pytest.mark.slow
 def test_only_a_whole_step_earns_points(tmp_path):
     test = "tests/jawne/test_zadanie1.py::test_czysty_wezel_ma_nieczystosc_zero"
     part = run_pytest(tmp_path, "--rozwiazania", test)
@@ -66,6 +69,7 @@ def test_a_bad_table_stops_the_run_and_is_nobodys_failure(tmp_path):
     assert "brakuje kolumny PatientID" in done.stdout and len(done.stdout.strip().splitlines()) == 1
 
 
+@pytest.mark.slow
 def test_the_surroundings_do_not_change_the_points(tmp_path):
     root = copy_course(tmp_path / "Żółta grupa [2] (kopia)")
     work = make_work(root / "zadania", ["zadanie3"], zadanie3=definition("najlepsza_alfa", "print('żółć ∑')\nreturn 1"))
@@ -81,6 +85,7 @@ def test_the_surroundings_do_not_change_the_points(tmp_path):
     [(ENDLESS, []), (ENDLESS, ["--timeout-method=thread"]), (STUBBORN, []), (LATE, [])],
     ids=["alarm", "no_alarm", "bare_except", "right_but_late"],
 )
+@pytest.mark.slow
 def test_an_endless_loop_fails_its_step_once_and_is_named(tmp_path, code, method):
     work = make_work(tmp_path / "zadania", ["zadanie1"], zadanie1=code)
     done = run_pytest(tmp_path, f"--zadania={work}", "-k", "zadanie1 and gini", "--timeout=1", *method)

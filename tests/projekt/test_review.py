@@ -23,7 +23,7 @@ from kata.classroom.review.desk import Desk
 from kata.course import Fault
 from kata.problem import Kind, Place, Problem
 from kata.score import Result
-from tests.projekt.helpers import COURSE, MAIN_STEPS, Background, copy_sample, needs, run, run_kata
+from tests.projekt.helpers import COURSE, MAIN_STEPS, PATIENCE, Background, copy_sample, needs, run, run_kata
 
 SCORED = replace(COURSE, questions=tuple(replace(question, points=Decimal(2)) for question in COURSE.questions))
 QUESTION = SCORED.questions[0]
@@ -212,7 +212,7 @@ def test_the_command_serves_until_ctrl_c(results):
         with build_opener(ProxyHandler({})).open(url) as reply:
             assert "praca.rar" in reply.read().decode()
         command.process.send_signal(signal.SIGINT)
-        assert command.process.wait() == 0
+        assert command.process.wait(PATIENCE) == 0
 
 
 @contextmanager

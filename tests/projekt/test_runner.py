@@ -73,6 +73,21 @@ def test_a_module_that_cannot_be_imported_costs_only_its_task(runner, tmp_path, 
 
 
 @pytest.mark.parametrize(
+    ("code", "is_an_experiment"),
+    [
+        ("print(1 / 0)", True),
+        ("def f():\n    return 1 / 0\nf()", True),
+        ("def f(:", False),
+        ("def f():\n    x = = 1", False),
+        ("def f(x=1 / 0): pass", False),
+        ("from os import zupelnie_co_innego", False),
+    ],
+)
+def test_only_an_experiment_is_told_to_leave_the_top_level(runner, tmp_path, code, is_an_experiment):
+    assert ("stoi poza funkcjami" in grade(runner, tmp_path, code)[1].message) == is_an_experiment
+
+
+@pytest.mark.parametrize(
     ("code", "says"),
     [
         ("del wytrenuj_pien", "brakuje funkcji wytrenuj_pien"),
@@ -146,18 +161,21 @@ def test_a_sibling_import_gets_this_folders_module_each_time(runner, tmp_path):
     ],
     ids=["exit", "segfault", "interrupt", "endless_without_alarm"],
 )
+@pytest.mark.slow
 def test_a_step_that_takes_the_child_down_costs_only_itself(tmp_path, body, says):
     with Runner(replace(COURSE, step_seconds=2)) as runner:
         first, *others = grade(runner, tmp_path, definition("wytrenuj_pien", body))
     assert says in first.message and [result.passed for result in (first, *others)] == [False, True, True]
 
 
+@pytest.mark.slow
 def test_the_whole_job_is_bounded(tmp_path):
     work = make_work(tmp_path, "all", zadanie1=definition("wytrenuj_pien", "while True: pass"))
     with Runner(COURSE) as runner:
         assert ["całej pracy (1 s)" in result.message for result in runner.run(Job(work, TRIO), 1)] == [True] * 3
 
 
+@pytest.mark.slow
 def test_a_test_file_that_does_not_load_is_the_graders_fault_and_no_zero(tmp_path):
     root = copy_course(tmp_path / "kurs")
     with (root / "tests" / "ukryte" / "test_zadanie1.py").open("a") as module:

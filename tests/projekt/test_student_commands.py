@@ -11,6 +11,7 @@ from kata.drzewa import download
 from tests.projekt.helpers import ROOT, STEPS, Background, definition, make_work, run_kata
 
 
+@pytest.mark.slow
 def test_a_hint_is_for_the_first_step_that_fails(tmp_path):
     work = make_work(tmp_path, ["zadanie1"], zadanie1=definition("odczytaj_korzen", "return 1"))
     assert STEPS["odczytaj_korzen"].hints[0] in " ".join(
@@ -46,6 +47,7 @@ def test_the_help_is_polish():
     )
 
 
+@pytest.mark.slow
 def test_watching_follows_every_kind_of_save(tmp_path):
     work = make_work(tmp_path / "zadania")
     module, solved = work / "zadanie1.py", (ROOT / "rozwiazania" / "zadanie1.py").read_text("utf-8")

@@ -215,6 +215,7 @@ def test_what_is_no_class_is_refused(tmp_path, files, says):
         read(tmp_path, files)
 
 
+@pytest.mark.slow
 def test_the_student_hears_first_that_a_function_is_in_the_wrong_file(tmp_path):
     work = make_work(tmp_path / "zadania")
     (work / "zadanie1 (1).py").write_bytes(SOLVED)

@@ -194,7 +194,12 @@ def misnamed_function(evidence: Evidence) -> str | None:
 
 
 def work_at_the_top_level(evidence: Evidence) -> str | None:
-    first = evidence.failure.problem.trace[0]
+    first, source = evidence.failure.problem.trace[0], evidence.source
+    if isinstance(evidence.error, SyntaxError | ImportError) or not first.file.endswith(source.path.name):
+        return None
+    statement = next(node for node in source.module.body if node.lineno <= first.line <= (node.end_lineno or 0))
+    if isinstance(statement, ast.Import | ast.ImportFrom | ast.FunctionDef | ast.ClassDef):
+        return None  # these belong at the top level
     return (
         f"Wiersz {first.line} pliku {first.file} stoi poza funkcjami, "
         "więc wykonuje się przy imporcie i zgłasza wyjątek. "
