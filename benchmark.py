@@ -1,6 +1,6 @@
-"""Measures the speed targets, as ratios within one run: `python benchmark.py [pytest] [sledz] [pokaz] [ocen]`.
+"""Measures the speed targets, as ratios within one run: `python benchmark.py [PART]...`.
 
-It needs the `ci` dependency group, and Linux for `pokaz`, whose baseline is pinned to one core.
+The parts are `pytest`, `diagnosis`, `sledz`, `pokaz`, `ocen` and `suite`. `pokaz` needs Linux, to pin its baseline.
 """
 
 import shutil
@@ -8,38 +8,62 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import psutil
 
 from kata.course import load_course
+from kata.practice.cache import FOLDER as CACHE
 
 ROOT = Path(__file__).resolve().parent
 TASKS = load_course(ROOT).tasks
 MAIN_TASKS = [task.name for task in TASKS if not task.extra]
 FLOOR = [sys.executable, "-c", "import pytest, pandas, sklearn.ensemble, matplotlib.pyplot"]
 PYTEST, KATA = [sys.executable, "-m", "pytest"], [sys.executable, "-m", "kata"]
+# Mistakes that are diagnosed by running the student's function again, which is the costly way: old text and new.
+MISTAKES = {
+    "zadanie1": ("<= prog", "< prog"),
+    "zadanie3": ("cv=cv", "cv=3"),
+    "zadanie4": ("random_state=42", "random_state=0"),
+}
 
 
-def measure(*command: str | Path, status: int = 0) -> tuple[float, float]:
+def measure(*command: str | Path, status: int = 0, cwd: Path = ROOT) -> tuple[float, float]:
     """Seconds, and the peak of the megabytes that the process and its children hold together."""
-    start, peak = time.perf_counter(), 0
-    process = subprocess.Popen(command, cwd=ROOT, stdout=subprocess.DEVNULL)
-    while not (ended := psutil.wait_procs([psutil.Process(process.pid)], timeout=0.05)[0]):
-        with suppress(psutil.Error):
-            parent = psutil.Process(process.pid)
-            peak = max(peak, sum(each.memory_info().rss for each in [parent, *parent.children(recursive=True)]))
-    if ended[0].returncode != status:
-        sys.exit(f"{command} ended with status {ended[0].returncode}")
-    return time.perf_counter() - start, peak / 1e6
+    start, sizes, ended = time.perf_counter(), [0], threading.Event()
+    process = subprocess.Popen(command, cwd=cwd, stdout=subprocess.DEVNULL)
+
+    def sample() -> None:
+        while not ended.wait(0.1):
+            with suppress(psutil.Error):
+                parent = psutil.Process(process.pid)
+                sizes.append(sum(each.memory_info().rss for each in [parent, *parent.children(recursive=True)]))
+
+    threading.Thread(target=sample, daemon=True).start()
+    if process.wait() != status:
+        sys.exit(f"{command} ended with status {process.returncode}")
+    ended.set()
+    return time.perf_counter() - start, max(sizes) / 1e6
 
 
-def in_floors(timed: Callable[[], float], repeats: int = 5) -> float:
+def floor() -> float:
+    return measure(*FLOOR)[0]
+
+
+def in_floors(timed: Callable[[], float], repeats: int = 3) -> float:
     """Each run follows its own run of the floor, so that a change in the machine's load cancels out."""
-    return statistics.median(1 / measure(*FLOOR)[0] * timed() for _ in range(repeats))
+    return statistics.median(1 / floor() * timed() for _ in range(repeats))
+
+
+def long_run(*command: str | Path, cwd: Path = ROOT) -> tuple[float, float]:
+    """Floors and megabytes of a command that is run once, between runs of the floor."""
+    before, (seconds, megabytes) = floor(), measure(*command, cwd=cwd)
+    return seconds / statistics.median([before, floor(), floor()]), megabytes
 
 
 def report(name: str, value: float, target: float | None = None) -> None:
@@ -47,16 +71,30 @@ def report(name: str, value: float, target: float | None = None) -> None:
     print(f"{name:58}{value:8.2f}  {verdict}", flush=True)
 
 
-def pytest(_: Path) -> None:
-    def public(task: str, *options: str, status: int = 0) -> float:
-        return in_floors(lambda: measure(*PYTEST, "tests/jawne", "-k", task, *options, status=status)[0])
+def public_tests(task: str, *options: str, status: int = 0) -> float:
+    return measure(*PYTEST, "tests/jawne", "-k", task, *options, status=status)[0]
 
-    for task in TASKS:
-        report(f"{task.name}, public tests, solved (floors)", public(task.name, "--rozwiazania"), 1.5)
-    report("zadanie3, public tests, stubs (floors)", public("zadanie3", status=1), 1.5)
+
+def pytest(_: Path) -> None:
+    ratios = {task.name: in_floors(partial(public_tests, task.name, "--rozwiazania")) for task in TASKS}
+    for task, ratio in ratios.items():
+        report(f"{task}, public tests, solved (floors)", ratio, 1.25)
+    report("the median main task (floors)", statistics.median(ratios[task] for task in MAIN_TASKS), 1)
+    report("zadanie3, public tests, stubs (floors)", in_floors(partial(public_tests, "zadanie3", status=1)), 1.25)
     everything = [*PYTEST, "--rozwiazania", "-k", "zadanie"]
-    report("seven tasks, public and hidden (floors)", in_floors(lambda: measure(*everything)[0]), 6)
-    report("seven tasks, public and hidden (MB)", measure(*everything)[1], 500)
+    report("seven tasks, public and hidden (floors)", in_floors(lambda: measure(*everything)[0]), 3)
+    report("seven tasks, public and hidden (MB)", measure(*everything)[1], 300)
+
+
+def diagnosis(scratch: Path) -> None:
+    work = Path(shutil.copytree(ROOT / "rozwiazania", scratch / "zadania"))
+    for task, (right, wrong) in MISTAKES.items():
+        module = work / f"{task}.py"
+        module.write_text(module.read_text("utf-8").replace(right, wrong, 1), "utf-8")
+        red = partial(public_tests, task, f"--zadania={work}", status=1)
+        runs = [(floor(), red(), red("--diagnoza=0")) for _ in range(3)]
+        report(f"{task}, public tests, wrong (floors)", statistics.median(on / unit for unit, on, _ in runs), 1.25)
+        report("  of that, the diagnosis", statistics.median((on - off) / unit for unit, on, off in runs), 0.3)
 
 
 def sledz(scratch: Path) -> None:
@@ -70,20 +108,27 @@ def sledz(scratch: Path) -> None:
     wait_for("Razem")
     for task in TASKS:
         time.sleep(4)  # a student does not save more often; by now the next child is warm
-        floor, start = measure(*FLOOR)[0], time.perf_counter()
+        unit, start = floor(), time.perf_counter()
         with (work / f"{task.name}.py").open("a") as module:
             module.write("\n")
         wait_for("sprawdzam")
         wait_for(task.steps[-1].name, "zaliczony")
-        ratios.append((time.perf_counter() - start) / floor)
+        ratios.append((time.perf_counter() - start) / unit)
         wait_for("Razem")
     watcher.kill()
-    report("sledz, save to verdict, median main task (floors)", statistics.median(ratios[: len(MAIN_TASKS)]), 0.5)
-    report("sledz, save to verdict, median extra (floors)", statistics.median(ratios[len(MAIN_TASKS) :]), 0.5)
+    report("sledz, save to verdict, median main task (floors)", statistics.median(ratios[: len(MAIN_TASKS)]), 0.2)
+    report("sledz, save to verdict, median extra (floors)", statistics.median(ratios[len(MAIN_TASKS) :]))
+
+
+def copy_course(scratch: Path) -> Path:
+    """A checkout whose files can be edited, and which has no kept reports."""
+    return Path(shutil.copytree(ROOT, scratch / "kurs", ignore=shutil.ignore_patterns(".*", "projekt", CACHE)))
 
 
 def pokaz(scratch: Path) -> None:
-    seconds, megabytes = measure(*KATA, "pokaz", *MAIN_TASKS, "--rozwiazania", f"--do={scratch / 'raport.html'}")
+    root = copy_course(scratch)
+    seven = [*KATA, "pokaz", *MAIN_TASKS, "--rozwiazania"]
+    seconds, megabytes = measure(*seven, cwd=root)
     # The baseline is the views alone, in one process: no tests, no runner and no page.
     steps = [step.id for task in TASKS if not task.extra for step in task.steps]
     views = f"""
@@ -94,27 +139,43 @@ course = load_course(Path.cwd())
 list(show_steps(course, course.solutions, None, [step for step in course.steps if step.id in {steps}], []))"""
     baseline, _ = measure("taskset", "-c", "0", sys.executable, "-c", views)
     report("pokaz, seven tasks (s)", seconds)
-    report("pokaz, against the same work on one core", seconds / baseline, 0.7)
-    report("pokaz (MB)", megabytes, 1500)
+    report("pokaz, against the same work on one core", seconds / baseline, 0.6)
+    report("pokaz (MB)", megabytes)
+    with (root / "rozwiazania" / "zadanie2.py").open("a") as module:
+        module.write("edited = True\n")
+    again, _ = measure(*seven, cwd=root)
+    shutil.rmtree(root / CACHE)
+    alone, _ = measure(*KATA, "pokaz", "zadanie2", "--rozwiazania", cwd=root)
+    report("pokaz again, over the changed task alone (floors)", (again - alone) / floor(), 1.5)
 
 
 def ocen(scratch: Path) -> None:
-    def grade(size: int, *options: str) -> tuple[float, float]:
-        folder = Path(tempfile.mkdtemp(dir=scratch))
-        for number in range(size):
-            shutil.copytree(ROOT / "rozwiazania", folder / "prace" / str(number) / "zadania")
-        return measure(*KATA, "ocen", folder / "prace", "--do", folder / "wyniki", *options)
+    root = copy_course(scratch)
 
-    small, large, serial = grade(7), grade(15), grade(7, "--procesy=1")
-    report("ocen, 7 submissions (s)", small[0])
-    report("ocen, against --procesy=1", small[0] / serial[0], 0.65)
-    report("ocen, 15 submissions against 7, time", large[0] / small[0])
-    report("ocen, 15 submissions against 7, memory", large[1] / small[1])
+    def grade(size: int) -> tuple[float, float]:
+        return long_run(*KATA, "ocen", scratch / f"prace{size}", "--do", scratch / f"wyniki{size}", cwd=root)
+
+    for size in (10, 90):
+        for number in range(size):
+            work = shutil.copytree(ROOT / "rozwiazania", scratch / f"prace{size}" / str(number) / "zadania")
+            for module in work.glob("*.py"):
+                with module.open("a") as file:
+                    file.write(f"author = {number}\n")
+    small, large = grade(10), grade(90)
+    report("ocen, 90 submissions (floors each)", large[0] / 90, 1.5)
+    report("ocen, 90 submissions against 10, time for each", (large[0] / 90) / (small[0] / 10))
+    report("ocen, 90 submissions against 10, memory", large[1] / small[1])
+    (scratch / "wyniki90" / "reczne.csv").write_text("praca;pozycja;punkty;komentarz\n0;korekta;-1;\n", "utf-8")
+    report("ocen again, after a new mark (floors)", grade(90)[0], 3)
+
+
+def suite(_: Path) -> None:
+    report("the README's test command (floors)", long_run(*PYTEST, "tests", "--rozwiazania")[0], 45)
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (pytest, sledz, pokaz, ocen)}
-    report("floor (s)", statistics.median(measure(*FLOOR)[0] for _ in range(3)))
+    parts = {part.__name__: part for part in (pytest, diagnosis, sledz, pokaz, ocen, suite)}
+    report("floor (s)", statistics.median(floor() for _ in range(3)))
     for name in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as folder:
             parts[name](Path(folder))
