@@ -103,6 +103,11 @@ def test_odchylenie_pochodzi_z_podanych_foldow(porownaj_glebokosci, X, y, cv, gl
     wzorzec.sprawdz_odchylenia(porownaj_glebokosci(X, y, cv, glebokosci))
 
 
+def test_kolejne_wywolanie_zaczyna_od_pustej_tabeli(porownaj_glebokosci, X, y, cv, glebokosci):
+    porownaj_glebokosci(X, y, cv, glebokosci)
+    porownaj_glebokosci(X, y, cv, [1]).ustawienia("max_depth").rowna_sie([1], "Tylko wiersze z tego wywołania.")
+
+
 def test_wygrywa_najplytsze_z_prawie_najlepszych_drzew(glebokosc_nasycenia):
     wynik = glebokosc_nasycenia(wyniki([2, 4, 6, 9, 11], [0.8, 0.897, 0.9, 0.898, 0.8]))
     wynik.rowna_sie(4, "Wystarczy wynik 0.9 - 0.005 = 0.895.")
@@ -117,6 +122,11 @@ def test_kolejnosc_wierszy_nie_ma_znaczenia(glebokosc_nasycenia):
 def test_liczy_sie_rzeczywista_glebokosc(glebokosc_nasycenia):
     wynik = glebokosc_nasycenia(wyniki([2, 7, 7], [0.8, 0.9, 0.9], max_depth=[2, None, 20]))
     wynik.rowna_sie(7, "Wynik pochodzi z kolumny glebokosc.")
+
+
+def test_drzewo_bez_ograniczenia_tez_moze_wygrac(glebokosc_nasycenia):
+    wynik = glebokosc_nasycenia(wyniki([2, 4, 9], [0.8, 0.85, 0.9], max_depth=[2, 4, None]))
+    wynik.rowna_sie(9, "Tylko drzewo z max_depth=None ma wynik co najmniej 0.895.")
 
 
 @pytest.mark.parametrize(("tolerancja", "glebokosc"), [(0.125, 3), (0.25, 1), (0, 8)])

@@ -46,6 +46,11 @@ def test_wiersze_sa_w_podanej_kolejnosci(ocen_alfy, X, y, cv, alfy):
     kolumna.rowna_sie(list(alfy), "Jeden wiersz na kandydata, w podanej kolejności.", tolerancja=DOKLADNIE)
 
 
+def test_kolejne_wywolanie_zaczyna_od_pustej_tabeli(ocen_alfy, X, y, cv, alfy):
+    ocen_alfy(X, y, cv, alfy)
+    ocen_alfy(X, y, cv, np.array([0.125])).ustawienia("ccp_alpha").rowna_sie([0.125], "Tylko wiersze z tego wywołania.")
+
+
 def test_srednia_pochodzi_z_podanych_foldow(ocen_alfy, X, y, cv, alfy, wzorzec):
     wzorzec.sprawdz_srednie(ocen_alfy(X, y, cv, alfy))
 

@@ -98,5 +98,6 @@ def test_las_ma_ziarno_42_i_podana_liczbe_drzew(przewaga_nad_lasem, X, y, cv, la
 def test_od_najlepszego_wiersza_odejmujemy_wynik_lasu(przewaga_nad_lasem, X, y, cv, las, srednie):
     wzorzec = Walidacja(las, X, y, cv)
     tropy = {"To pierwszy wiersz, a tabela nie jest posortowana.": srednie[0] - wzorzec.srednie[0]}
+    tropy[f"Za najlepszą bierzesz średnią {srednie[2]}, a w tabeli jest wyższa."] = srednie[2] - wzorzec.srednie[0]
     wynik = przewaga_nad_lasem(wyniki([0.5, 0.1, 0.5, 0.1], [50, 50, 200, 200], srednie), X, y, cv, las.n_estimators)
     sprawdz_roznice(wynik, max(srednie), wzorzec, "Najlepsza średnia z całej tabeli minus średnia lasu.", tropy)

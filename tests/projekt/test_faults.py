@@ -119,6 +119,13 @@ def test_our_fault_leaves_the_points_empty_and_a_platform_says_whose_it_is(tmp_p
     assert release.returncode == 1 and "z winy narzędzia" in release.stdout and not (repo / "result.json").exists()
 
 
+def is_a_worker(process):
+    try:
+        return "kata.runner.worker" in process.cmdline()
+    except psutil.NoSuchProcess:  # a short-lived child, or its zombie
+        return False
+
+
 @posix_only
 @pytest.mark.slow
 def test_a_suspended_run_loses_nothing(tmp_path):
@@ -126,7 +133,7 @@ def test_a_suspended_run_loses_nothing(tmp_path):
     (root / "kurs.toml").write_text((root / "kurs.toml").read_text("utf-8") + "[limity]\nkrok = 4\npraca = 9", "utf-8")
     with Background("ocen", work.parent, "--do", tmp_path / "wyniki", cwd=root) as grading:
         family = psutil.Process(grading.process.pid)
-        grading.wait_until(lambda: any("kata.runner.worker" in p.cmdline() for p in family.children(recursive=True)))
+        grading.wait_until(lambda: any(map(is_a_worker, family.children(recursive=True))))
         time.sleep(1.5)
         stopped = [family, *family.children(recursive=True)]
         for action in (psutil.Process.suspend, lambda _: time.sleep(11 / len(stopped)), psutil.Process.resume):

@@ -202,8 +202,9 @@ def _call_changes(node: ast.Call) -> Iterator[Change]:
         is_method = receiver is not None and ast.unparse(receiver) not in ("np", "math", "pd")
         kept = [receiver] if is_method else [each for each in node.args if not isinstance(each, ast.Constant)]
         rank = 3 if name in ("max", "min", "int") else 1
+        which = f" Chodzi o {quoted(node)}." if rank == 3 else ""  # a line often has two of these
         for inner in kept[:1]:
-            yield Change(rank, inner, f"{name}() psuje tu wynik; opis nie każe tego robić.")
+            yield Change(rank, inner, f"{name}() psuje tu wynik; opis nie każe tego robić.{which}")
     if name in ("unique", "set"):
         yield Change(
             2, _wrapped("np.array(sorted({}))", node), f"{quoted(node)} nie sortuje wartości, a kod to zakłada."
