@@ -49,7 +49,7 @@ def definitions(source: bytes, names: Collection[str]) -> Definitions:
     stubs = set()
     for statement in module.body:
         if not isinstance(statement, ast.FunctionDef):
-            written |= dict.fromkeys(_bound_by(statement, names))
+            written = dict.fromkeys(_bound_by(statement, names)) | written  # files pasted into one keep their imports
         elif statement.name in names and is_stub(statement):
             written.pop(statement.name, None)
             stubs.add(statement.name)

@@ -223,3 +223,8 @@ def test_the_student_hears_first_that_a_function_is_in_the_wrong_file(tmp_path):
     done = run_pytest(tmp_path, f"--zadania={work}", "-k", "zadanie1")
     assert "gini jest w pliku zadania/zadanie1 (1).py. Przenieś ją do zadania/zadanie1.py." in done.stdout
     assert "glosuj jest w pliku zadania/moje.ipynb" in done.stdout and "Przenieś" in done.score["kroki"][0]["komunikat"]
+
+
+@pytest.mark.parametrize("line", ["from zadania.zadanie1 import gini", "from numpy import *", "gini = cache(gini)"])
+def test_a_later_import_or_assignment_does_not_hide_a_definition(line):
+    assert definitions(f"def gini(etykiety):\n    return 0\n{line}".encode(), ["gini"]).written["gini"]
