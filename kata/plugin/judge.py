@@ -67,6 +67,9 @@ class Judge:
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo) -> Generator[None, Any, Any]:
+        if step_of(item) and call.excinfo and isinstance(call.excinfo.value, Failure):
+            # Our message replaces pytest's, whose making can raise: Python 3.15 imports to format an ImportError.
+            vars(item)["repr_failure"] = lambda *_, **__: ""
         report, step = (yield), step_of(item)
         if step in self.decided:
             report.is_superfluous = report.skipped
