@@ -75,6 +75,8 @@ class Conditions:
         for module in (os, sys.modules[os.name]):
             patch.setattr(module, "_exit", self._refuse_to_exit)
         patch.setattr(builtins, "input", self._refuse_to_ask)
+        if os.environ.get("PYTHONBREAKPOINT") == "0":  # as in the runner's child, where nobody could answer a debugger
+            patch.setattr("pdb.set_trace", lambda *_, **__: None)
         if "matplotlib.pyplot" in sys.modules:  # no window may open and wait
             patch.setattr("matplotlib.figure.Figure.savefig", _save_only_to_memory(sys.modules["matplotlib.figure"]))
             patch.setattr("matplotlib.backend_bases.FigureCanvasBase.draw_idle", lambda *_, **__: None)

@@ -10,7 +10,6 @@ from dataclasses import replace
 from typing import Any
 
 import pytest
-import pytest_timeout
 
 from kata.checks.work import Work
 from kata.clock import TimeLimit
@@ -19,6 +18,7 @@ from kata.explain import Failure
 from kata.explain.evidence import Evidence
 from kata.explain.exceptions import own_places
 from kata.plugin import blame, repeating
+from kata.plugin.debugging import is_debugging, own_frames
 from kata.plugin.laboratory import Laboratory
 from kata.plugin.selection import Selection, step_of
 from kata.problem import Event, Kind, Place, Problem
@@ -55,7 +55,7 @@ class Judge:
         if step and step not in self.limits:
             self.work.begin_step(step)
             alarm = self._config.option.timeout_method != "thread"
-            self.limits[step] = TimeLimit(self.work.course.step_seconds, self._give_up, _is_debugging, alarm)
+            self.limits[step] = TimeLimit(self.work.course.step_seconds, self._give_up, is_debugging, alarm)
         self.work.conditions.printed.tail = b""
 
     @pytest.hookimpl(wrapper=True, trylast=True)
@@ -67,16 +67,17 @@ class Judge:
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo) -> Generator[None, Any, Any]:
-        if step_of(item) and call.excinfo and isinstance(call.excinfo.value, Failure):
-            # Our message replaces pytest's, whose making can raise: Python 3.15 imports to format an ImportError.
+        step = step_of(item)
+        failure = self._failure(step, call) if step and step not in self.decided else None
+        if failure:  # our message replaces pytest's, whose making can raise: Python 3.15 imports to format an error
             vars(item)["repr_failure"] = lambda *_, **__: ""
-        report, step = (yield), step_of(item)
+        report = yield
         if step in self.decided:
             report.is_superfluous = report.skipped
-        elif step and (failure := self._failure(step, call)):
+        elif failure:
             result = self._decide(self._explained(item, failure, call.duration))
             if self._config.option.usepdb:
-                call.excinfo = repeating.for_the_debugger(failure, self.work) or call.excinfo
+                call.excinfo = own_frames(failure, self.work) or call.excinfo
             report.outcome, report.longrepr = ("passed", None) if result.passed else ("failed", result.message)
         elif step and call.when == "call":
             self._count_pass(step)
@@ -148,8 +149,3 @@ class Judge:
         problem = replace(problem, seconds=self.work.course.step_seconds, note="Nie dało się go przerwać.")
         self._decide(self._result(self._test, Failure(problem)))
         self.on_giving_up()
-
-
-def _is_debugging() -> bool:
-    """Asked from the watching thread too, in which a debugger's trace function is not set."""
-    return pytest_timeout.is_debugging() or "pydevd" in sys.modules

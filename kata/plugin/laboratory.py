@@ -16,6 +16,7 @@ from kata.checks.work import Work
 from kata.clock import TimeLimit
 from kata.course import Step
 from kata.explain.evidence import Function, NoAnswer, Outcome
+from kata.plugin.debugging import is_debugging
 from kata.plugin.repeating import is_hidden
 from kata.plugin.selection import REQUEST, step_of
 from kata.score import Result
@@ -109,7 +110,8 @@ class Laboratory:
         return arguments
 
     def _limited(self, action: Callable[[], Any], briefly: bool) -> Any:
-        if time.process_time() - self._started > _PATIENCE * self._seconds:
+        # A debugger would stop at the student's breakpoint in every experiment, also in edited copies of the code.
+        if is_debugging() or time.process_time() - self._started > _PATIENCE * self._seconds:
             raise TimeoutError  # not NoAnswer, which would count as a finding
         self.has_run_code = True
         try:

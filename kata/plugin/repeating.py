@@ -1,16 +1,13 @@
-"""Helps the student repeat a failure: the command for its test, what a hidden test was about, and the debugger."""
+"""Helps the student repeat a failure: the command for its test, and what a hidden test was about."""
 
 import inspect
 import os
-import traceback
 from pathlib import Path
-from types import TracebackType
 from typing import Any
 
 import pytest
 
 from kata.checks.work import Work
-from kata.explain import Failure
 
 
 def command_for(test: pytest.Item, work: Work) -> str:
@@ -56,17 +53,3 @@ def what_is_special(test: Any) -> str:
 
 def _one_line(documented: Any) -> str:
     return " ".join((inspect.unwrap(documented).__doc__ or "").split())
-
-
-def for_the_debugger(failure: Failure, work: Work) -> pytest.ExceptionInfo | None:
-    """An exception whose last frame is the student's own: where it raised, or else where it returned."""
-    places = []
-    if failure.__cause__:
-        frames = traceback.walk_tb(failure.__cause__.__traceback__)
-        places = [(frame, line) for frame, line in frames if work.folder in Path(frame.f_code.co_filename).parents]
-    elif failure.call and failure.call.frame:
-        places = [(failure.call.frame, failure.call.frame.f_lineno)]
-    link = None
-    for frame, line in reversed(places):
-        link = TracebackType(link, frame, frame.f_lasti, line)
-    return pytest.ExceptionInfo.from_exception(Failure(failure.problem).with_traceback(link)) if link else None

@@ -44,7 +44,7 @@ class Runner:
         self._course = course
         self._command = [*wrapper, sys.executable, "-m", "kata.runner.worker"]
         self._env = {name: value for name, value in env.items() if not name.startswith("PYTEST_")}
-        self._env |= TEST_ENVIRONMENT | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+        self._env |= TEST_ENVIRONMENT | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTHONBREAKPOINT": "0"}
         self._lock = threading.Lock()
         self._closed = False
         self._child = Child(self._command, course.root, self._env)

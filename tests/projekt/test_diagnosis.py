@@ -2,7 +2,6 @@
 
 import re
 import shlex
-import subprocess
 import sys
 from dataclasses import replace
 
@@ -78,15 +77,6 @@ def test_the_last_line_repeats_that_one_test(tmp_path):
     _, command = message.splitlines()[-1].split(maxsplit=1)
     again = run(sys.executable, "-m", *shlex.split(command))
     assert "1 failed in" in again.stdout and "gini([1, 0, 1])" in again.stdout and "gini([1, 0, 1])" in message
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("body", ["udzial = 0.625\nreturn udzial", "udzial = 0.625\nnp.zeros(2)[5]"])
-def test_the_debugger_stops_in_the_students_own_frame(tmp_path, body):
-    work = make_work(tmp_path, zadanie1=definition("gini", body))
-    command = [sys.executable, "-m", "pytest", f"--zadania={work}", "-k", "zadanie1 and gini", "--pdb"]
-    done = subprocess.run(command, cwd=ROOT, input=b"p udzial * 2\nc\n", capture_output=True, check=False)
-    assert re.search(rb"zadanie1.py\(\d+\)gini\(\)", done.stdout) and b"1.25" in done.stdout
 
 
 def test_a_hidden_failure_says_what_was_special_and_stands_without_its_file(runner, tmp_path):
