@@ -16,6 +16,7 @@ from kata.checks.leftovers import Leftovers
 from kata.course import Course, Step
 from kata.explain import Call, Failure
 from kata.explain.exceptions import problem_of, shown_path
+from kata.imports import loading_libraries
 from kata.problem import Event, Kind, Place, Problem
 from kata.score import UNTOUCHED
 from kata.sources import misplaced
@@ -55,7 +56,8 @@ class Work:
         self.end_step()
         with suppress(OSError):  # ahead of the time limit, and only for a module that wants it
             if b"matplotlib" in self.path(step.task).read_bytes():
-                importlib.import_module("matplotlib.pyplot")
+                with loading_libraries():
+                    importlib.import_module("matplotlib.pyplot")
         self._leftovers = Leftovers()
 
     def end_step(self) -> None:

@@ -1,5 +1,6 @@
 """Checks on scikit-learn models: their settings, their cross-validated scores, and what a function did with them."""
 
+import copy
 import functools
 import sys
 import threading
@@ -23,19 +24,26 @@ from kata.problem import Kind, Problem
 # Settings that are the student's choice, since they change no score on a table of the course's size.
 _HARMLESS = {"n_jobs", "verbose", "warm_start", "oob_score"}
 _DELAY = 0.025
+_KNOWN_FOLDS: dict[tuple, np.ndarray] = {}  # a run splits the same few tables some two hundred times
 
 
 class NierowneFoldy(StratifiedKFold):
     """Folds of 1, 2, 3... parts of the rows. No splitter that a student could build in place of `cv` equals it."""
 
     def split(self, X: Any, y: Any, groups: Any = None) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        key = (self.n_splits, self.random_state, np.shape(X)[:1], repr(np.asarray(y).tolist()))
+        if key not in _KNOWN_FOLDS:
+            _KNOWN_FOLDS[key] = self._fold_of_each_row(X, y)
+        for number in range(self.n_splits):
+            yield np.flatnonzero(_KNOWN_FOLDS[key] != number), np.flatnonzero(_KNOWN_FOLDS[key] == number)
+
+    def _fold_of_each_row(self, X: Any, y: Any) -> np.ndarray:
         fold_of_part = np.repeat(np.arange(self.n_splits), np.arange(1, self.n_splits + 1))
         parts = StratifiedKFold(len(fold_of_part), shuffle=True, random_state=self.random_state).split(X, y)
         fold = np.empty(len(y), dtype=int)
         for owner, (_, rows) in zip(fold_of_part, parts, strict=True):
             fold[rows] = owner
-        for number in range(self.n_splits):
-            yield np.flatnonzero(fold != number), np.flatnonzero(fold == number)
+        return fold
 
 
 class Walidacja:
@@ -44,20 +52,23 @@ class Walidacja:
     def __init__(
         self, model: BaseEstimator, X: pd.DataFrame, y: pd.Series, cv: Any, ustawienia: Sequence[dict] = ({},)
     ):
-        self._problem = model, X.to_numpy(), y.to_numpy(), list(ustawienia)
-        self._cv = cv
+        self._problem = model, X.to_numpy(), y.to_numpy()
+        self._cv, self._unfitted = cv, [clone(model).set_params(**settings) for settings in ustawienia]
         self.wyniki = self._scores(cv)
         self.srednie = self.wyniki.mean(axis=1)
 
     def _scores(self, cv: Any) -> np.ndarray:
-        _, X, y, _ = self._problem
-        folds = [_hits(self._fitted(training), X[held_out], y[held_out]) for training, held_out in cv.split(X, y)]
+        _, X, y = self._problem
+        folds = [
+            [dokladnosc(model, X[held_out], y[held_out]) for model in self._fitted(training)]
+            for training, held_out in cv.split(X, y)
+        ]
         return np.array(folds).T
 
     def _fitted(self, rows: Any) -> list[Any]:
-        model, X, y, grid = self._problem
+        _, X, y = self._problem
         with config_context(assume_finite=True, skip_parameter_validation=True):
-            return [clone(model).set_params(**settings).fit(X[rows], y[rows]) for settings in grid]
+            return [copy.deepcopy(model).fit(X[rows], y[rows]) for model in self._unfitted]
 
     @functools.cached_property
     def modele(self) -> list[Any]:
@@ -66,7 +77,7 @@ class Walidacja:
 
     @property
     def tropy(self) -> dict[str, Callable[[], np.ndarray]]:
-        _, X, y, _ = self._problem
+        _, X, y = self._problem
         return {
             "To dokładność na wierszach, na których model się uczył, a nie z walidacji krzyżowej.": lambda: np.array(
                 [model.score(X, y) for model in self.modele]
@@ -118,9 +129,9 @@ class Walidacja:
             column.rowna_sie(list(deviations), "Odchylenie standardowe dokładności na foldach (ddof=0 lub 1).", clues)
 
 
-def _hits(models: Sequence[Any], X: np.ndarray, y: np.ndarray) -> list[float]:
-    """Accuracies. On tables this small, `score` spends most of its time checking its input."""
-    return [np.mean(model.predict(X) == y) for model in models]
+def dokladnosc(model: Any, X: Any, y: Any) -> float:
+    """What `score` returns. On tables this small, that spends most of its time checking its input."""
+    return float(np.mean(model.predict(X) == np.asarray(y)))
 
 
 def sprawdz_roznice(

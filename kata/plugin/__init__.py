@@ -12,6 +12,7 @@ import pytest
 
 from kata.checks.work import Work
 from kata.course import BadInput, Course, load_course
+from kata.imports import loading_libraries
 from kata.plugin.judge import JUDGE, Judge
 from kata.plugin.narrowing import Narrowing
 from kata.plugin.selection import REQUEST, Selection
@@ -54,8 +55,10 @@ def pytest_configure(config: pytest.Config) -> None:
     judge = config.stash[JUDGE] = Judge(config, work, selection)
     for part in (Narrowing(course, options.keyword), selection, judge, Summary(config, judge)):
         config.pluginmanager.register(part)
-    if fixtures := course.topic_module_name("fixtures"):
-        config.pluginmanager.import_plugin(fixtures)
+    with loading_libraries():
+        fixtures = course.topic_module("fixtures")
+    if fixtures:
+        config.pluginmanager.register(fixtures)
 
 
 def _check_options(config: pytest.Config, course: Course) -> None:

@@ -17,6 +17,7 @@ from typing import IO, Any
 import pytest
 
 from kata.course import Course, Step, load_course
+from kata.imports import loading_libraries
 from kata.score import Result
 
 _OPTIONS = ["--capture=sys", "--assert=plain", "--tb=short", "-ptimeout", "-pno:cacheprovider", "-pno:faulthandler"]
@@ -74,13 +75,11 @@ def _show(course: Course, job: dict[str, Any], relay: Relay) -> int:
 
 
 def _warm_up(course: Course) -> None:
-    gc.disable()  # as in conftest.py
-    import_module("kata.plugin")
-    if course.topic_module("fixtures"):
-        for library in getattr(import_module(course.topic.package), "LIBRARIES", ()):
-            import_module(library)
-    gc.freeze()
-    gc.enable()
+    with loading_libraries():
+        import_module("kata.plugin")
+        if course.topic_module("fixtures"):
+            for library in getattr(import_module(course.topic.package), "LIBRARIES", ()):
+                import_module(library)
 
 
 def _limit_memory() -> None:

@@ -6,7 +6,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.tree import DecisionTreeClassifier
 
 from kata.checks import DOKLADNIE, przypadek
-from kata.drzewa.modele import nie_uzywa, podglad
+from kata.drzewa.modele import dokladnosc, nie_uzywa, podglad
 from kata.drzewa.przyklady import dane, drzewo_o_korzeniu
 
 
@@ -81,6 +81,11 @@ class Regula(ClassifierMixin, BaseEstimator):
 
     def predict(self, X):
         return (np.asarray(X)[:, 0] >= 20).astype(int)
+
+    def score(self, X, y, sample_weight=None):
+        """To samo co w scikit-learn, tylko szybciej."""
+        zwykle = sample_weight is None and np.shape(y) == (len(X),)
+        return dokladnosc(self, X, y) if zwykle else super().score(X, y, sample_weight)
 
 
 @pytest.fixture(scope="module")

@@ -6,7 +6,7 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.inspection import permutation_importance
 
 from kata.checks import DOKLADNIE, przypadek
-from kata.drzewa.modele import Walidacja, sprawdz_roznice, trenuje_tylko
+from kata.drzewa.modele import Walidacja, dokladnosc, sprawdz_roznice, trenuje_tylko
 from kata.drzewa.przyklady import tabela
 
 SZUM = ["szum_ciagly", "szum_binarny"]
@@ -18,6 +18,10 @@ def ranking_cech(*nazwy):
 
 def nazwane(X, wartosci):
     return dict(zip(X.columns, wartosci, strict=True))
+
+
+def po_tasowaniu(model, X, y, n_repeats):
+    return permutation_importance(model, X.to_numpy(), y, scoring=dokladnosc, n_repeats=n_repeats, random_state=42)
 
 
 @pytest.fixture(scope="module")
@@ -148,8 +152,7 @@ def test_pierwsza_miara_pochodzi_ze_zbioru_uczacego(porownaj_waznosci, zbiory, l
 
 def test_druga_miara_pochodzi_ze_zbioru_testowego(porownaj_waznosci, zbiory, las, powtorzenia):
     X_ucz, y_ucz, X_test, y_test = zbiory
-    model = clone(las).fit(X_ucz.to_numpy(), y_ucz)
-    spadki = permutation_importance(model, X_test.to_numpy(), y_test, n_repeats=powtorzenia, random_state=42)
+    spadki = po_tasowaniu(clone(las).fit(X_ucz.to_numpy(), y_ucz), X_test, y_test, powtorzenia)
     tropy = {
         "To odchylenie, a nie średnia.": nazwane(X_test, spadki.importances_std),
         "To mediana, a nie średnia.": nazwane(X_test, np.median(spadki.importances, axis=1)),
@@ -167,7 +170,7 @@ def test_druga_miara_pochodzi_ze_zbioru_testowego(porownaj_waznosci, zbiory, las
 def test_powtorzen_moze_byc_wiele(porownaj_waznosci, paski):
     X, y = paski[0].assign(szum_ciagly=0.5, szum_binarny=0), paski[1]
     las = RandomForestClassifier(n_estimators=1, random_state=42).fit(X.to_numpy(), y)
-    spadek = permutation_importance(las, X.to_numpy(), y, n_repeats=12, random_state=42).importances_mean[0]
+    spadek = po_tasowaniu(las, X, y, 12).importances_mean[0]
     wynik = porownaj_waznosci(X, y, X, y, 1, 12).wedlug_indeksu("permutacyjna")
     wynik.klucz("pozycja").rowna_sie(spadek, "Średnia z dwunastu przetasowań, bo tyle wynosi n_repeats.")
 

@@ -18,4 +18,4 @@ EVIDENCE = {
     "Pytanie 6": ("ranking_gini",),
 }
 
-LONGEST_FIRST = ("zadanie5", "zadanie7", "zadanie4", "zadanie6", "zadanie3", "zadanie2")
+LONGEST_FIRST = ("zadanie5", "zadanie6", "zadanie7", "zadanie4", "zadanie3", "zadanie2")
