@@ -28,7 +28,7 @@ jobs:
       - uses: astral-sh/setup-uv@v10.0.1
         with:
           python-version: ${{ matrix.python }}
-      - run: uv run pytest tests --rozwiazania
+      - run: uv run pytest tests --rozwiazania -n 2
       - name: The slow tests of processes and time limits, which differ between systems
         run: uv run pytest tests/projekt/test_runner.py tests/projekt/test_plugin.py tests/projekt/test_student_commands.py -m slow
       - if: matrix.python == '3.14'

@@ -12,6 +12,7 @@ from kata import pages
 from kata.checks import setting
 from kata.checks.work import Work
 from kata.drzewa.dane import foldy, podzial, wczytaj
+from kata.drzewa.modele import podglad
 from kata.pages import scene as generic
 from kata.text import count
 
@@ -51,6 +52,13 @@ class Scene(generic.Scene):
             table = self.call(name, X, y, _OneFold(sample, scored), *arguments)
             scores[f"dokładność {label}"] = table.set_index(table[setting].astype(float).astype(int))["srednia_cv"]
         return without_float_noise(pd.DataFrame(scores)).sort_index().reset_index()
+
+    def model_of(self, name: str, kind: type, X: pd.DataFrame, y: pd.Series, *arguments: Any) -> Any:
+        """The model that a step which returns only scores has fitted on these rows, for one setting."""
+        models, rows = [], np.arange(len(X))
+        with podglad(kind, "fit", lambda model, _: models.append(model)):
+            self.call(name, X, y, _OneFold(rows, rows), *arguments)
+        return models[-1]
 
 
 class _OneFold(BaseCrossValidator):

@@ -10,6 +10,7 @@ from sklearn.model_selection import cross_val_score, train_test_split
 from sklearn.tree import DecisionTreeClassifier
 
 from kata.drzewa.dane import foldy, kandydaci_alfa, podzial, wczytaj
+from rozwiazania.dodatek4 import waznosc_grup
 
 
 def tree(**settings):
@@ -69,6 +70,9 @@ class Measurements:
             fitted, part, self.y_test, scoring=score, n_repeats=10, random_state=42
         ).importances_mean
 
+    def permuted_together(self, fitted, X_test, columns):
+        return waznosc_grup(fitted, X_test, self.y_test, {"all": columns}, np.random.default_rng(42))["all"]
+
     @cached_property
     def by_depth(self):
         return pd.DataFrame([self.sized(max_depth=depth) for depth in (2, 4, 6, None)], [2, 4, 6, "any"])
@@ -79,18 +83,28 @@ class Measurements:
         return pd.DataFrame([self.sized(ccp_alpha=alpha) for alpha in alphas], alphas)
 
     @cached_property
-    def by_forest_size(self):
-        return sum(accuracy_by_size(forest().fit(X, y), *held) for X, y, *held in self.folds()) / 5
+    def forest_folds(self):
+        """A row for each number of trees, and a column for each fold."""
+        trees = 200 if self.is_original else 100  # the answers speak of a larger forest only there
+        return pd.concat([accuracy_by_size(forest(trees).fit(X, y), *held) for X, y, *held in self.folds()], axis=1)
 
     @cached_property
-    def by_rate(self):
-        """A column for each learning rate, and a row for each number of iterations."""
+    def by_forest_size(self):
+        return self.forest_folds.mean(axis=1)
+
+    @cached_property
+    def boosting_folds(self):
+        """For each learning rate, a row for each number of iterations and a column for each fold."""
 
         def staged(rate, X, y, X_held, y_held):
             stages = boosting(rate, 200).fit(X, y).staged_predict(X_held)
             return pd.Series([(stage == y_held.to_numpy()).mean() for stage in stages], range(1, 201))
 
-        return pd.DataFrame({rate: sum(staged(rate, *fold) for fold in self.folds()) / 5 for rate in (0.01, 0.1, 0.5)})
+        return {rate: pd.concat([staged(rate, *fold) for fold in self.folds()], axis=1) for rate in (0.01, 0.1, 0.5)}
+
+    @cached_property
+    def by_rate(self):
+        return pd.DataFrame({rate: folds.mean(axis=1) for rate, folds in self.boosting_folds.items()})
 
     @cached_property
     def whole_forest(self):
@@ -98,7 +112,7 @@ class Measurements:
 
     @cached_property
     def held_out_forest(self):
-        return forest(300).fit(self.X_fit, self.y_fit)
+        return forest(1000).fit(self.X_fit, self.y_fit)
 
     @cached_property
     def held_out_bagging(self):

@@ -127,3 +127,19 @@ def test_evidence_that_fails_leaves_the_steps_own_view(tmp_path):
     page = report(tmp_path, "zadanie7", f"--zadania={make_work(tmp_path / 'z', ['zadanie7'], zadanie7=code)}", rows=200)
     assert "szum_ciagly" in parts(page)["ranking_gini"] and "zajmuje miejsce" in parts(page)["miejsca_szumu"]
     assert re.search("Nie udało się przygotować.*numer pacjenta", evidence(page)["Pytanie 6"])
+
+
+@pytest.mark.slow
+def test_the_boundaries_are_those_of_the_students_own_forests(tmp_path):
+    code = "dobra = ocen_liczbe_drzew\n" + definition(
+        "ocen_liczbe_drzew", "return dobra(X, y if X.shape[1] != 2 or len(X) != 120 else 1 - y, cv, liczby_drzew)"
+    )
+
+    def boundaries(**changed):
+        work = make_work(tmp_path / "z", ["zadanie4"], **changed)
+        asides = re.findall(r"<aside>.*?</aside>", report(tmp_path, "zadanie4", f"--zadania={work}", rows=200), re.S)
+        (aside,) = [aside for aside in asides if "Granica decyzyjna" in aside]
+        return re.findall(r"<img[^>]*>", aside)
+
+    right, again, inverted = boundaries(), boundaries(zadanie4="edited = True"), boundaries(zadanie4=code)
+    assert len(right) == len(inverted) == 2 and right == again and not set(right) & set(inverted)

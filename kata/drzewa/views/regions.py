@@ -1,4 +1,4 @@
-"""Draws what a model answers at each point of a plane of two features."""
+"""Draws what a fitted model answers at each point of a plane of two features."""
 
 from typing import Any
 
@@ -16,7 +16,7 @@ _GRID = 250
 def regions(model: Any, X: pd.DataFrame, y: pd.Series) -> Axes:
     (left, right), (bottom, top) = ((X[name].min() - 1, X[name].max() + 1) for name in X)
     grid = np.dstack(np.meshgrid(np.linspace(left, right, _GRID), np.linspace(bottom, top, _GRID)))
-    answers = model.fit(X.to_numpy(), y).predict(grid.reshape(-1, 2)).reshape(_GRID, _GRID)
+    answers = model.predict(pd.DataFrame(grid.reshape(-1, 2), columns=X.columns)).reshape(_GRID, _GRID)
     axes = Figure(figsize=(5.5, 4), layout="constrained").subplots()
     axes.imshow(
         answers,

@@ -3,7 +3,6 @@ from functools import cache
 
 import pandas as pd
 from sklearn.ensemble import RandomForestClassifier
-from sklearn.tree import DecisionTreeClassifier
 
 from kata import pages
 from kata.drzewa.scene import ForQuestion, Scene, View, best_row, score_and_spread, scores_table
@@ -42,12 +41,11 @@ def _growth(scene: Scene) -> Iterator[str]:
 
 def _boundaries(scene: Scene) -> Iterator[str]:
     X, _, y, _ = scene.holdout(_POINTS)
-    models = {
-        "Jedno drzewo": DecisionTreeClassifier(random_state=42),
-        "Las stu drzew": RandomForestClassifier(random_state=42),
-    }
-    yield f"Oba modele znają tylko dwie cechy i próbkę wierszy ({len(X)}). Kolor tła to odpowiedź modelu."
-    charts = [pages.figure(regions(model, X[_PLANE], y), caption) for caption, model in models.items()]
+    plane, charts = X[_PLANE], []
+    yield f"Oba lasy znają tylko dwie cechy i próbkę wierszy ({len(X)}). Kolor tła to odpowiedź modelu."
+    for caption, trees in (("Jedno drzewo", 1), ("Sto drzew", 100)):
+        forest = scene.model_of("ocen_liczbe_drzew", RandomForestClassifier, plane, y, (trees,))
+        charts.append(pages.figure(regions(forest, plane, y), caption))
     yield pages.block("side_by_side", charts)
 
 

@@ -28,8 +28,8 @@ def ocen_boosting(scene: Scene) -> View:
 def _growth(scene: Scene) -> Iterator[str]:
     X, X_other, y, y_other = scene.holdout(_ROWS)
     table = scene.seen_and_unseen("ocen_boosting", "max_iter", _ROWS, (_RATE,), _ITERATIONS)
-    longest = HistGradientBoostingClassifier(learning_rate=_RATE, max_iter=max(_ITERATIONS), random_state=42)
-    stages = list(longest.fit(X, y).staged_predict_proba(X_other[:_ROWS]))
+    longest = scene.model_of("ocen_boosting", HistGradientBoostingClassifier, X, y, (_RATE,), _ITERATIONS[-1:])
+    stages = list(longest.staged_predict_proba(X_other[:_ROWS]))
     table["strata poza próbką"] = [log_loss(y_other[:_ROWS], stages[n - 1], labels=[0, 1]) for n in table["max_iter"]]
     yield f"Boosting o tempie {_RATE:g}, któremu przybywa drzew, uczony na próbce wierszy ({len(X)}):"
     yield pages.table(table.to_dict("records"))
