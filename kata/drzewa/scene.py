@@ -62,14 +62,16 @@ class Scene(generic.Scene):
 
 
 class _OneFold(BaseCrossValidator):
+    """It is given twice, since `statistics.stdev` refuses a single score."""
+
     def __init__(self, fitted: np.ndarray, scored: np.ndarray) -> None:
         self.fitted, self.scored = fitted, scored
 
     def split(self, X: Any, y: Any = None, groups: Any = None) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        yield self.fitted, self.scored
+        yield from [(self.fitted, self.scored)] * 2
 
     def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
-        return 1
+        return 2
 
 
 def without_float_noise(table: pd.DataFrame) -> pd.DataFrame:

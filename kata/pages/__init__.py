@@ -83,7 +83,8 @@ def _svg(drawing: Any) -> str:
 
     picture = io.BytesIO()
     # Letters as text, not as outlines, are faster and far smaller. Cropping would move the point to open on.
-    with plt.rc_context({"svg.fonttype": "none", "savefig.bbox": "standard"}):
+    # With a fixed salt, the same drawing gives the same bytes.
+    with plt.rc_context({"svg.fonttype": "none", "savefig.bbox": "standard", "svg.hashsalt": "kata"}):
         drawing.figure.savefig(picture, format="svg", metadata={"Date": None})
     plt.close(drawing.figure)
     return base64.b64encode(picture.getvalue()).decode()

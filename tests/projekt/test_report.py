@@ -143,3 +143,12 @@ def test_the_boundaries_are_those_of_the_students_own_forests(tmp_path):
 
     right, again, inverted = boundaries(), boundaries(zadanie4="edited = True"), boundaries(zadanie4=code)
     assert len(right) == len(inverted) == 2 and right == again and not set(right) & set(inverted)
+
+
+@pytest.mark.slow
+def test_a_step_that_needs_two_folds_brings_its_evidence_too(tmp_path):
+    body = "__import__('statistics').stdev(range(cv.get_n_splits()))\nreturn dobra(X, y, cv, liczby_drzew)"
+    code = "dobra = ocen_liczbe_drzew\n" + definition("ocen_liczbe_drzew", body)
+    work = make_work(tmp_path / "z", ["zadanie4"], zadanie4=code)
+    beside = evidence(report(tmp_path, "zadanie4", f"--zadania={work}", rows=200))
+    assert "dokładność poza próbką" in beside["Pytanie 1"] and "Sto drzew" in beside["Pytanie 3"]
