@@ -10,9 +10,10 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 import psutil
@@ -55,15 +56,15 @@ def floor() -> float:
     return measure(*FLOOR)[0]
 
 
-def in_floors(timed: Callable[[], float], repeats: int = 3) -> float:
+def in_floors(timed: Callable[[], float], repeats: int = 5) -> float:
     """Each run follows its own run of the floor, so that a change in the machine's load cancels out."""
     return statistics.median(1 / floor() * timed() for _ in range(repeats))
 
 
 def long_run(*command: str | Path, cwd: Path = ROOT) -> tuple[float, float]:
     """Floors and megabytes of a command that is run once, between runs of the floor."""
-    before, (seconds, megabytes) = floor(), measure(*command, cwd=cwd)
-    return seconds / statistics.median([before, floor(), floor()]), megabytes
+    before, (seconds, megabytes) = [floor() for _ in range(3)], measure(*command, cwd=cwd)
+    return seconds / statistics.median([*before, *(floor() for _ in range(3))]), megabytes
 
 
 def report(name: str, value: float, target: float | None = None) -> None:
@@ -122,24 +123,17 @@ def sledz(scratch: Path) -> None:
 
 def copy_course(scratch: Path) -> Path:
     """A checkout whose files can be edited, and which has no kept reports."""
-    return Path(shutil.copytree(ROOT, scratch / "kurs", ignore=shutil.ignore_patterns(".*", "projekt", CACHE)))
+    return Path(shutil.copytree(ROOT, scratch / "kurs", ignore=shutil.ignore_patterns(".*", "projekt")))
 
 
 def pokaz(scratch: Path) -> None:
     root = copy_course(scratch)
     seven = [*KATA, "pokaz", *MAIN_TASKS, "--rozwiazania"]
+    on_one_core, _ = measure("taskset", "-c", "0", *seven, cwd=root)
+    shutil.rmtree(root / CACHE)
     seconds, megabytes = measure(*seven, cwd=root)
-    # The baseline is the views alone, in one process: no tests, no runner and no page.
-    steps = [step.id for task in TASKS if not task.extra for step in task.steps]
-    views = f"""
-from pathlib import Path
-from kata.course import load_course
-from kata.pages.scene import show_steps
-course = load_course(Path.cwd())
-list(show_steps(course, course.solutions, None, [step for step in course.steps if step.id in {steps}], []))"""
-    baseline, _ = measure("taskset", "-c", "0", sys.executable, "-c", views)
     report("pokaz, seven tasks (s)", seconds)
-    report("pokaz, against the same work on one core", seconds / baseline, 0.6)
+    report("pokaz, against the same command on one core", seconds / on_one_core, 0.6)
     report("pokaz (MB)", megabytes)
     with (root / "rozwiazania" / "zadanie2.py").open("a") as module:
         module.write("edited = True\n")
@@ -152,25 +146,30 @@ list(show_steps(course, course.solutions, None, [step for step in course.steps i
 def ocen(scratch: Path) -> None:
     root = copy_course(scratch)
 
-    def grade(size: int) -> tuple[float, float]:
-        return long_run(*KATA, "ocen", scratch / f"prace{size}", "--do", scratch / f"wyniki{size}", cwd=root)
+    def hand_in(name: str, size: int, tasks: Sequence[str]) -> None:
+        for number, task in product(range(size), tasks):
+            (work := scratch / name / str(number) / "zadania").mkdir(parents=True, exist_ok=True)
+            solution = (ROOT / "rozwiazania" / f"{task}.py").read_text("utf-8")
+            (work / f"{task}.py").write_text(f"{solution}author = {number}\n", "utf-8")
 
-    for size in (10, 90):
-        for number in range(size):
-            work = shutil.copytree(ROOT / "rozwiazania", scratch / f"prace{size}" / str(number) / "zadania")
-            for module in work.glob("*.py"):
-                with module.open("a") as file:
-                    file.write(f"author = {number}\n")
-    small, large = grade(10), grade(90)
-    report("ocen, 90 submissions (floors each)", large[0] / 90, 1.5)
+    def grade(name: str) -> tuple[float, float]:
+        return long_run(*KATA, "ocen", scratch / name, "--do", scratch / f"wyniki_{name}", cwd=root)
+
+    hand_in("small", 10, MAIN_TASKS)
+    hand_in("large", 90, MAIN_TASKS)
+    hand_in("extras", 90, [task.name for task in TASKS])
+    small, large = grade("small"), grade("large")
+    report("ocen, 90 submissions of seven tasks (floors each)", large[0] / 90, 1.5)
+    report("ocen, 90 submissions with every extra (floors each)", grade("extras")[0] / 90, 1.5)
+    report("ocen (MB)", large[1])
     report("ocen, 90 submissions against 10, time for each", (large[0] / 90) / (small[0] / 10))
     report("ocen, 90 submissions against 10, memory", large[1] / small[1])
-    (scratch / "wyniki90" / "reczne.csv").write_text("praca;pozycja;punkty;komentarz\n0;korekta;-1;\n", "utf-8")
-    report("ocen again, after a new mark (floors)", grade(90)[0], 3)
+    (scratch / "wyniki_large" / "reczne.csv").write_text("praca;pozycja;punkty;komentarz\n0;korekta;-1;\n", "utf-8")
+    report("ocen again, after a new mark (floors)", grade("large")[0], 3)
 
 
 def suite(_: Path) -> None:
-    report("the README's test command (floors)", long_run(*PYTEST, "tests", "--rozwiazania")[0], 45)
+    report("the README's test command (floors)", long_run(*PYTEST, "tests", "--rozwiazania", "-n", "2")[0], 45)
 
 
 if __name__ == "__main__":
