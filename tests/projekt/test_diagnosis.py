@@ -122,3 +122,9 @@ def test_a_green_run_does_not_even_load_the_rules(tmp_path):
     check = "import sys, pytest; pytest.main(['--rozwiazania', '-k', 'gini and zadanie1']); print(*sys.modules)"
     loaded = run(sys.executable, "-c", check).stdout.split()
     assert "kata.plugin" in loaded and not [name for name in loaded if re.match(r"kata.*(diagnosis|rules)", name)]
+
+
+def test_a_wrapper_that_passes_its_arguments_on_is_not_said_to_ignore_them(runner, tmp_path):
+    code = "import functools\ndobra = gini\n@functools.wraps(dobra)\ndef gini(*args):\n    return dobra(*args) + 7"
+    result = result_of(runner, tmp_path, "gini", code)
+    assert result.problem.result == "7.5" and "nie korzysta" not in result.problem.cause
