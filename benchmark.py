@@ -40,7 +40,7 @@ def measure(*command: str | Path, status: int = 0, cwd: Path = ROOT) -> tuple[fl
     process = subprocess.Popen(command, cwd=cwd, stdout=subprocess.DEVNULL)
 
     def sample() -> None:
-        while not ended.wait(0.1):
+        while not ended.wait(0.5):  # more often, the sampling itself would take from the two cores
             with suppress(psutil.Error):
                 parent = psutil.Process(process.pid)
                 sizes.append(sum(each.memory_info().rss for each in [parent, *parent.children(recursive=True)]))

@@ -43,35 +43,29 @@ class Scene(generic.Scene):
     def patient_ids(self) -> pd.Series:
         return wczytaj(self._data)["PatientID"].loc[self.X.index]
 
-    def seen_and_unseen(self, name: str, setting: str, rows: int, *arguments: Any) -> pd.DataFrame:
-        """By setting, what a step scores when its models learn from a sample: on that sample, and on other rows."""
-        X, X_other, y, y_other = self.holdout(rows)
-        X, y, sample = pd.concat([X, X_other[:rows]]), pd.concat([y, y_other[:rows]]), np.arange(len(X))
-        scores = {}
-        for label, scored in (("na próbce", sample), ("poza próbką", np.arange(len(sample), len(X)))):
-            table = self.call(name, X, y, _OneFold(sample, scored), *arguments)
-            scores[f"dokładność {label}"] = table.set_index(table[setting].astype(float).astype(int))["srednia_cv"]
-        return without_float_noise(pd.DataFrame(scores)).sort_index().reset_index()
-
     def model_of(self, name: str, kind: type, X: pd.DataFrame, y: pd.Series, *arguments: Any) -> Any:
         """The model that a step which returns only scores has fitted on these rows, for one setting."""
-        models, rows = [], np.arange(len(X))
+        models = []
         with podglad(kind, "fit", lambda model, _: models.append(model)):
-            self.call(name, X, y, _OneFold(rows, rows), *arguments)
+            self.call(name, X, y, _EveryRowLast(), *arguments)
         return models[-1]
 
 
-class _OneFold(BaseCrossValidator):
-    """It is given twice, since `statistics.stdev` refuses a single score."""
-
-    def __init__(self, fitted: np.ndarray, scored: np.ndarray) -> None:
-        self.fitted, self.scored = fitted, scored
+class _EveryRowLast(BaseCrossValidator):
+    """A token fold comes first, since `statistics.stdev` refuses a single score."""
 
     def split(self, X: Any, y: Any = None, groups: Any = None) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        yield from [(self.fitted, self.scored)] * 2
+        _, one_of_each_class = np.unique(y, return_index=True)
+        yield one_of_each_class, one_of_each_class
+        yield np.arange(len(X)), one_of_each_class
 
     def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
         return 2
+
+
+def seen_and_unseen(model: Any, holdout: Sequence[Any]) -> dict[str, float]:
+    X, X_other, y, y_other = holdout
+    return {"dokładność na próbce": model.score(X, y), "dokładność poza próbką": model.score(X_other, y_other)}
 
 
 def without_float_noise(table: pd.DataFrame) -> pd.DataFrame:

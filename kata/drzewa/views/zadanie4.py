@@ -5,7 +5,7 @@ import pandas as pd
 from sklearn.ensemble import RandomForestClassifier
 
 from kata import pages
-from kata.drzewa.scene import ForQuestion, Scene, View, best_row, score_and_spread, scores_table
+from kata.drzewa.scene import ForQuestion, Scene, View, best_row, score_and_spread, scores_table, seen_and_unseen
 from kata.drzewa.views.regions import regions
 
 _ROWS, _SIZES = 2000, (1, 5, 25, 100)
@@ -30,8 +30,10 @@ def _one_tree(scene: Scene) -> Iterator[str]:
 
 
 def _overfitting(scene: Scene) -> Iterator[str]:
-    yield f"Lasy uczą się na próbce wierszy ({len(scene.holdout(_ROWS)[0])}), a oceniamy je na niej i poza nią."
-    yield pages.table(scene.seen_and_unseen("ocen_liczbe_drzew", "n_estimators", _ROWS, _SIZES).to_dict("records"))
+    X, _, y, _ = holdout = scene.holdout(_ROWS)
+    forests = {size: scene.model_of("ocen_liczbe_drzew", RandomForestClassifier, X, y, (size,)) for size in _SIZES}
+    yield f"Lasy uczą się na próbce wierszy ({len(X)}), a oceniamy je na niej i poza nią."
+    yield pages.table({"n_estimators": size, **seen_and_unseen(forest, holdout)} for size, forest in forests.items())
 
 
 def _growth(scene: Scene) -> Iterator[str]:

@@ -6,7 +6,16 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.metrics import log_loss
 
 from kata import pages
-from kata.drzewa.scene import ForQuestion, Scene, View, best_row, compare, score_and_spread, scores_table
+from kata.drzewa.scene import (
+    ForQuestion,
+    Scene,
+    View,
+    best_row,
+    compare,
+    score_and_spread,
+    scores_table,
+    seen_and_unseen,
+)
 
 _EARLY_STOPPING_ROWS = 10_000
 _ROWS, _RATE, _ITERATIONS = 2000, 0.5, (1, 5, 25, 100)
@@ -26,13 +35,14 @@ def ocen_boosting(scene: Scene) -> View:
 
 
 def _growth(scene: Scene) -> Iterator[str]:
-    X, X_other, y, y_other = scene.holdout(_ROWS)
-    table = scene.seen_and_unseen("ocen_boosting", "max_iter", _ROWS, (_RATE,), _ITERATIONS)
-    longest = scene.model_of("ocen_boosting", HistGradientBoostingClassifier, X, y, (_RATE,), _ITERATIONS[-1:])
-    stages = list(longest.staged_predict_proba(X_other[:_ROWS]))
-    table["strata poza próbką"] = [log_loss(y_other[:_ROWS], stages[n - 1], labels=[0, 1]) for n in table["max_iter"]]
+    X, X_other, y, y_other = holdout = scene.holdout(_ROWS)
+    rows = []
+    for length in _ITERATIONS:
+        model = scene.model_of("ocen_boosting", HistGradientBoostingClassifier, X, y, (_RATE,), (length,))
+        loss = log_loss(y_other, model.predict_proba(X_other), labels=[0, 1])
+        rows.append({"max_iter": length, **seen_and_unseen(model, holdout), "strata poza próbką": loss})
     yield f"Boosting o tempie {_RATE:g}, któremu przybywa drzew, uczony na próbce wierszy ({len(X)}):"
-    yield pages.table(table.to_dict("records"))
+    yield pages.table(rows)
     yield "Strata logarytmiczna (log loss) jest tym większa, im pewniejszy siebie jest model, gdy się myli."
 
 
