@@ -151,4 +151,4 @@ def test_a_step_that_needs_two_folds_brings_its_evidence_too(tmp_path):
     code = "dobra = ocen_liczbe_drzew\n" + definition("ocen_liczbe_drzew", body)
     work = make_work(tmp_path / "z", ["zadanie4"], zadanie4=code)
     beside = evidence(report(tmp_path, "zadanie4", f"--zadania={work}", rows=200))
-    assert "dokładność poza próbką" in beside["Pytanie 1"] and "Sto drzew" in beside["Pytanie 3"]
+    assert "dokładność poza próbką" in beside["Pytanie 1"] and "Las stu drzew" in beside["Pytanie 3"]

@@ -45,7 +45,7 @@ def _boundaries(scene: Scene) -> Iterator[str]:
     X, _, y, _ = scene.holdout(_POINTS)
     plane, charts = X[_PLANE], []
     yield f"Oba lasy znają tylko dwie cechy i próbkę wierszy ({len(X)}). Kolor tła to odpowiedź modelu."
-    for caption, trees in (("Jedno drzewo", 1), ("Sto drzew", 100)):
+    for caption, trees in (("Jedno drzewo", 1), ("Las stu drzew", 100)):
         forest = scene.model_of("ocen_liczbe_drzew", RandomForestClassifier, plane, y, (trees,))
         charts.append(pages.figure(regions(forest, plane, y), caption))
     yield pages.block("side_by_side", charts)
