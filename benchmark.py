@@ -129,17 +129,19 @@ def copy_course(scratch: Path) -> Path:
 def pokaz(scratch: Path) -> None:
     root = copy_course(scratch)
     seven = [*KATA, "pokaz", *MAIN_TASKS, "--rozwiazania"]
-    on_one_core, _ = measure("taskset", "-c", "0", *seven, cwd=root)
-    shutil.rmtree(root / CACHE)
-    seconds, megabytes = measure(*seven, cwd=root)
-    report("pokaz, seven tasks (s)", seconds)
-    report("pokaz, against the same command on one core", seconds / on_one_core, 0.6)
-    report("pokaz (MB)", megabytes)
+
+    def afresh(*command: str) -> tuple[float, float]:
+        shutil.rmtree(root / CACHE, ignore_errors=True)
+        return measure(*command, cwd=root)
+
+    runs = [(afresh("taskset", "-c", "0", *seven)[0], *afresh(*seven)) for _ in range(3)]
+    report("pokaz, seven tasks (s)", statistics.median(seconds for _, seconds, _ in runs))
+    report("pokaz, against the same command on one core", statistics.median(two / one for one, two, _ in runs), 0.6)
+    report("pokaz (MB)", max(megabytes for *_, megabytes in runs))
     with (root / "rozwiazania" / "zadanie2.py").open("a") as module:
         module.write("edited = True\n")
     again, _ = measure(*seven, cwd=root)
-    shutil.rmtree(root / CACHE)
-    alone, _ = measure(*KATA, "pokaz", "zadanie2", "--rozwiazania", cwd=root)
+    alone, _ = afresh(*KATA, "pokaz", "zadanie2", "--rozwiazania")
     report("pokaz again, over the changed task alone (floors)", (again - alone) / floor(), 1.5)
 
 
