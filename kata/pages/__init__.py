@@ -5,15 +5,14 @@ import hashlib
 import io
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import jinja2
-from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from kata import score
+from kata.pages.answers import markdown
 from kata.text import count
 
 _TEMPLATES = jinja2.Environment(
@@ -23,19 +22,6 @@ _TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-# Raw HTML stays text, and a picture or a link in a student's answer is never fetched or followed.
-_MARKDOWN = (
-    MarkdownIt("commonmark", {"html": False, "breaks": True})
-    .enable("table")
-    .disable(["image", "link", "autolink", "reference"])
-)
-
-
-@lru_cache(maxsize=2048)
-def markdown(text: str) -> Markup:
-    return Markup(_MARKDOWN.render(text))
-
-
 _TEMPLATES.globals.update(score=score, count=count)
 _TEMPLATES.filters["markdown"] = markdown
 

@@ -77,3 +77,11 @@ def test_the_layout_that_the_teachers_feedback_extends_has_no_script():
     results = [Result(step, PASSED) for step in COURSE.steps]
     page = pages.render("report.html", course=COURSE, subject="a", notes=[], results=results, views={}, answers={})
     assert "<script" not in page and "script-src" not in page and page.count("<aside>") == len(COURSE.questions)
+
+
+@pytest.mark.parametrize(
+    "formula", ["2**4 albo 2**6", "2*p*(1-p)", "(1-p)*(1-q)*n", "|x|*2 + 3*|y|", r"$\hat{y}_i \, \hat{y}_{j}$", "a * b"]
+)
+def test_a_formula_in_an_answer_keeps_every_sign(formula):
+    html = pages.markdown(f"**Tak**, *bo* {formula} _(ok)_ $<b>$")
+    assert html == f"<p><strong>Tak</strong>, <em>bo</em> {formula} <em>(ok)</em> $&lt;b&gt;$</p>\n"
