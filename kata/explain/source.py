@@ -1,6 +1,7 @@
 """The syntax tree of a student's function and of the helpers that it calls. It is read only after a failure."""
 
 import ast
+import re
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -65,7 +66,8 @@ def find(tree: ast.AST, kind: type[N]) -> list[N]:
 
 def names_read(tree: ast.AST) -> list[str]:
     read = [node.id for node in find(tree, ast.Name) if isinstance(node.ctx, ast.Load)]
-    return list(dict.fromkeys(read))
+    texts = " ".join(node.value for node in find(tree, ast.Constant) if isinstance(node.value, str))
+    return list(dict.fromkeys([*read, *re.findall(r"@(\w+)", texts)]))  # as in pandas' query("a < @limit")
 
 
 def names_written(tree: ast.AST) -> list[str]:

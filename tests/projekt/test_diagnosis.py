@@ -128,3 +128,15 @@ def test_a_wrapper_that_passes_its_arguments_on_is_not_said_to_ignore_them(runne
     code = "import functools\ndobra = gini\n@functools.wraps(dobra)\ndef gini(*args):\n    return dobra(*args) + 7"
     result = result_of(runner, tmp_path, "gini", code)
     assert result.problem.result == "7.5" and "nie korzysta" not in result.problem.cause
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "tabela.query('srednia_cv > srednia_cv.max() - @tolerancja')",
+        "tabela[pd.eval('tabela.srednia_cv > tabela.srednia_cv.max() - tolerancja')]",
+    ],
+)
+def test_an_argument_that_pandas_reads_from_a_string_is_not_said_to_be_ignored(runner, tmp_path, rows):
+    code = "import pandas as pd\n" + definition("punkt_nasycenia", f"return {rows}.n_estimators.min()")
+    assert result_of(runner, tmp_path, "punkt_nasycenia", code).problem.cause.startswith("Wynik równy granicy")

@@ -7,13 +7,15 @@ import pandas as pd
 from kata.checks import matches
 from kata.drzewa.diagnosis import from_scratch, impurity, tables
 from kata.explain.evidence import Evidence
+from kata.explain.rules.assumptions import with_the_index_mistake
 
 PROBES = impurity.PROBES | tables.PROBES | from_scratch.PROBES
 
 
 def look_alike(evidence: Evidence) -> str | None:
     causes = (_fitting_mistake(evidence, probes()) for probes in PROBES[evidence.step.name])
-    return next(filter(None, causes), None)
+    cause = next(filter(None, causes), None)
+    return cause and with_the_index_mistake(cause, evidence)
 
 
 def _fitting_mistake(evidence: Evidence, probes: impurity.Probes) -> str | None:

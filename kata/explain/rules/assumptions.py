@@ -34,6 +34,14 @@ def assumption_about_the_input(evidence: Evidence) -> str | None:
     return None
 
 
+def with_the_index_mistake(cause: str, evidence: Evidence) -> str:
+    """For a cause that was found on a plain index. If that index mends the failed test, the code has two mistakes."""
+    eased = after(plain_index, evidence.lab.function, evidence)
+    if _eased(plain_index, evidence.arguments) and evidence.lab.passes_failed_test(eased):
+        return f"{_PLAIN_INDEX} Jest też drugi błąd. {cause}"
+    return cause
+
+
 def _general(evidence: Evidence) -> dict[str, Easing]:
     assumptions: dict[str, Easing] = {_PLAIN_INDEX: plain_index}
     for name, value in evidence.arguments.items():

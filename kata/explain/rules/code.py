@@ -28,7 +28,8 @@ def unused_argument(evidence: Evidence) -> str | None:
     function = evidence.source.function
     read = names_read(function)
     unused = [name for name in evidence.arguments_of_step if name not in read]
-    if not unused or function.args.vararg or function.args.kwarg or {"locals", "vars", "eval"} & set(read):
+    reads_by_name = {"locals", "vars", "eval"} & set(map(called_name, find(function, ast.Call)))
+    if not unused or function.args.vararg or function.args.kwarg or reads_by_name:
         return None
     cause = f"Funkcja nie korzysta z {'argumentu' if len(unused) == 1 else 'argumentów'} {', '.join(unused)}."
     module, own = evidence.lab.function.__globals__, names_written(function)
