@@ -40,6 +40,10 @@ class Funkcja:
         result = self._results[tuple(map(_fingerprint, arguments))] = self._call(arguments)
         return result
 
+    def wspomina(self, slowo: str) -> bool:
+        """Whether the student's modules hold the word. It may choose a costlier input, but is no verdict itself."""
+        return any(slowo.encode() in path.read_bytes() for path in self._work.folder.glob("*.py") if path.is_file())
+
     def _call(self, arguments: tuple) -> Wynik:
         function = self._work.function(self._step)
         call = Call(self._step.name, dict(zip(inspect.signature(function).parameters, arguments, strict=False)))

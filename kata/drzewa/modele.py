@@ -23,7 +23,6 @@ from kata.problem import Kind, Problem
 
 # Settings that are the student's choice, since they change no score on a table of the course's size.
 _HARMLESS = {"n_jobs", "verbose", "warm_start", "oob_score"}
-_DELAY = 0.025
 _KNOWN_FOLDS: dict[tuple, np.ndarray] = {}  # a run splits the same few tables some two hundred times
 
 
@@ -196,7 +195,7 @@ def _differs(given: Any, wanted: Any) -> bool:
 
 
 @contextmanager
-def spowolniony_las(n_estimators: int) -> Iterator[dict[str, list[float]]]:
+def spowolniony_las(n_estimators: int, opoznienie: float = 0.025) -> Iterator[dict[str, list[float]]]:
     """Slows the fitting and the scoring of forests of that size, and gives the seconds that each such call took."""
     seconds: dict[str, list[float]] = {"fit": [], "predict_proba": []}
     one_at_a_time = threading.Lock()
@@ -210,7 +209,7 @@ def spowolniony_las(n_estimators: int) -> Iterator[dict[str, list[float]]]:
                 return method(forest, *arguments, **named)
             with one_at_a_time:
                 start = time.perf_counter()
-                time.sleep(_DELAY)
+                time.sleep(opoznienie)
                 result = method(forest, *arguments, **named)
                 seconds[name].append(time.perf_counter() - start)
             return result

@@ -54,12 +54,18 @@ def test_odchylenie_pochodzi_z_podanych_foldow(ocen_liczbe_drzew, X, y, cv, licz
 
 
 def test_czas_mierzy_walidacje_jednego_wiersza(ocen_liczbe_drzew, paski, cv):
-    with spowolniony_las(n_estimators=2) as sekundy:
+    dlugo = ocen_liczbe_drzew.wspomina("microsecond")  # tylko wtedy warto czekać ponad sekundę
+    with spowolniony_las(n_estimators=2, opoznienie=0.2 if dlugo else 0.025) as sekundy:
         wynik = ocen_liczbe_drzew.od_nowa(*paski, cv, [2, 1])
     czasy, luz = wynik.kolumna("czas_s"), 0.02
     czasy.wymagaj(all(map(jest_liczba, czasy.wartosc)), "Liczby sekund.", "W kolumnie czas_s nie ma liczb.")
-    czasy.wymagaj(min(czasy.wartosc) >= 0, "Nieujemne liczby sekund.", "Czas jest ujemny: odejmij start od końca.")
     najkrocej = cv.n_splits * sum(min(pomiary, default=0) for pomiary in sekundy.values())
+    czasy.wymagaj(
+        not (dlugo and abs(czasy.wartosc[0]) < 1 <= najkrocej),
+        "W pierwszym wierszu ponad sekunda, bo test spowolnił trenowanie i ocenę tego lasu.",
+        "Mikrosekundy to tylko ułamek sekundy, więc pełne sekundy przepadają. Użyj (koniec - start).total_seconds().",
+    )
+    czasy.wymagaj(min(czasy.wartosc) >= 0, "Nieujemne liczby sekund.", "Czas jest ujemny: odejmij start od końca.")
     czasy.wymagaj(
         czasy.wartosc[0] >= najkrocej - luz,
         f"W pierwszym wierszu co najmniej {najkrocej - luz:.2f} s, bo test spowolnił trenowanie i ocenę tego lasu.",
