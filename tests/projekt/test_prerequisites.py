@@ -61,6 +61,15 @@ def test_a_lower_bound_is_compared_by_numbers(tmp_path, monkeypatch, folder, req
     assert (unmet([requirement], ()) == []) == is_met
 
 
+def test_what_a_library_needs_in_turn_must_be_there_in_any_version(tmp_path, monkeypatch):
+    for name, needs in {"top": ["middle>=9", "optional; extra == 'x'"], "middle": ["top", "Lost_Lib>=1"]}.items():
+        (info := tmp_path / f"{name}-1.0.dist-info").mkdir()
+        (info / "METADATA").write_text(f"Name: {name}\n" + "".join(f"Requires-Dist: {each}\n" for each in needs))
+    monkeypatch.syspath_prepend(tmp_path)
+    assert [library.name for library in unmet(["top>=1"], ())] == ["lost-lib"]
+    assert unmet(["top>=1"], {"top"}) == []
+
+
 @pytest.mark.parametrize("command", [PYTEST, KATA], ids=["pytest", "kata"])
 def test_an_old_library_is_named_with_the_command_that_mends_it(root, command):
     demand(root, pandas=99)
