@@ -1,10 +1,12 @@
 """Bytes as people's editors and spreadsheets save them, turned into text. For the verbs only."""
 
-from charset_normalizer import from_bytes
+import logging
 
-_USUAL = ["utf_8", "utf_16", "cp1250"]
+from bs4 import UnicodeDammit
+
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # it warns of lost characters even in an empty file
 
 
 def decode(content: bytes) -> str:
-    # The threshold turns off the test for mess, which code and formulas would fail.
-    return str(from_bytes(content, cp_isolation=_USUAL, threshold=10, preemptive_behaviour=False).best())
+    """A byte order mark decides, or else the first encoding that fits. A guess from the words would garble formulas."""
+    return UnicodeDammit(content, user_encodings=["utf-8", "cp1250"]).unicode_markup or ""

@@ -20,7 +20,7 @@ COMMANDS_LIBRARIES = {
     "markupsafe",
     "pooch",
     "markdown-it-py",
-    "charset-normalizer",
+    "beautifulsoup4",
     *TEACHERS_LIBRARIES,
 }
 

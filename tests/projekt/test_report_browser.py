@@ -16,7 +16,8 @@ SCREENS = {
     "desktop": {"viewport": {"width": 1280, "height": 800}},
     "phone": {"viewport": {"width": 360, "height": 700}, "is_mobile": True, "has_touch": True},
 }
-ANSWER = "## Zadanie 3\n**Nie**, bo:\n\n- `liście`\n- <img src=x onerror='window.ran = 1'>\n"
+WIDE_TABLE = "|" + "odchylenie_cv|" * 8 + "\n|" + "-|" * 8
+ANSWER = f"## Zadanie 3\n**Nie**, bo:\n\n- `liście`\n- <img src=x onerror='window.ran = 1'>\n\n{WIDE_TABLE}\n"
 BROKEN = "glosuj"
 LAYOUT = """svg => {
     document.body.innerHTML = svg;

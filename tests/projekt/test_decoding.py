@@ -1,0 +1,28 @@
+"""A text comes back as it was written, however little it looks like prose."""
+
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from kata.decoding import decode
+
+PIECES = ["liście", "Żółć", "Łęk", " ", "\r\n", "|-|", "odchylenie_cv", "2**4", "„”", '<meta charset="koi8-r">', ";"]
+
+
+@settings(derandomize=True, max_examples=200, deadline=None, database=None)
+@given(
+    st.lists(st.sampled_from(PIECES), min_size=1, max_size=40).map("".join),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1250"]),
+)
+@example("- `liście`\n- <img src=x onerror='window.ran = 1'>\n|" + "odchylenie_cv|" * 8 + "\n|" + "-|" * 8, "utf-8")
+def test_a_text_survives_every_usual_encoding(text, encoding):
+    assert decode(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize("stray", ["Łódź".encode() + "Żółć".encode("cp1250"), b"\x81\x88"])
+def test_bytes_of_no_one_encoding_cost_only_themselves(stray):
+    assert decode(b"Zadanie 2: nie, bo " + stray).startswith("Zadanie 2: nie, bo ")
+
+
+def test_an_empty_file_is_an_empty_text_and_no_warning(caplog):
+    assert (decode(b""), decode("".encode("utf-8-sig")), caplog.text) == ("", "", "")
