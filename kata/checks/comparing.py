@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-ROUNDING = 1.01e-4  # a difference of two figures that were each rounded to four places
-EXACTLY = 1e-12
+ZAOKRAGLENIE = 1.01e-4  # a difference of two figures that were each rounded to four places
+DOKLADNIE = 1e-12
 
 Clues = Mapping[str, Any]  # a known mistake in words: the value that it gives, or a function that computes the value
 
 
-def is_number(value: Any) -> bool:
+def jest_liczba(value: Any) -> bool:
     """Whether it is one real number that a float can hold."""
     if not isinstance(value[()] if isinstance(value, np.ndarray) else value, Real | np.bool_):
         return False
@@ -32,20 +32,20 @@ def setting(cell: Any) -> Any:
             cell = float(cell)
         except ValueError:
             return None if cell in ("None", "<NA>") else cell
-    if cell is pd.NA or (is_number(cell) and math.isnan(cell)):
+    if cell is pd.NA or (jest_liczba(cell) and math.isnan(cell)):
         return None
-    return int(cell) if is_number(cell) and float(cell).is_integer() else cell
+    return int(cell) if jest_liczba(cell) and float(cell).is_integer() else cell
 
 
-def matches(got: Any, expected: Any, tolerance: float = ROUNDING) -> bool:
-    if is_number(expected):
-        return is_number(got) and _are_close(float(got), float(expected), tolerance)
+def pasuje(got: Any, expected: Any, tolerance: float = ZAOKRAGLENIE) -> bool:
+    if jest_liczba(expected):
+        return jest_liczba(got) and _are_close(float(got), float(expected), tolerance)
     if isinstance(expected, dict):
         same_keys = isinstance(got, dict) and got.keys() == expected.keys()
-        return same_keys and all(matches(got[key], value, tolerance) for key, value in expected.items())
+        return same_keys and all(pasuje(got[key], value, tolerance) for key, value in expected.items())
     if isinstance(expected, list | tuple | np.ndarray):
         same_length = _is_sequence(got) and len(got) == len(expected)
-        return same_length and all(matches(*pair, tolerance) for pair in zip(got, expected, strict=True))
+        return same_length and all(pasuje(*pair, tolerance) for pair in zip(got, expected, strict=True))
     if expected is None:
         return got is None
     return isinstance(got, str) and got == expected

@@ -16,7 +16,7 @@ import pandas as pd
 from kata.checks.result import Wynik
 from kata.checks.work import Work
 from kata.course import Step
-from kata.explain import Call
+from kata.explain.failure import Call
 
 
 class Funkcja:

@@ -9,9 +9,9 @@ from typing import Any, NoReturn
 import numpy as np
 import pandas as pd
 
-from kata.checks.comparing import ROUNDING, Clues, is_number, matches, setting
-from kata.explain import Call, Failure, show
-from kata.explain.failure import Comparison
+from kata.checks.comparing import ZAOKRAGLENIE, Clues, jest_liczba, pasuje, setting
+from kata.explain.failure import Call, Comparison, Failure
+from kata.explain.values import zapis
 from kata.explain.words import kind_of, listed, name_of_type, nearest
 from kata.problem import Kind, Place, Problem
 
@@ -74,7 +74,7 @@ class Wynik:
         return self.czesc(nazwa, self.wartosc[nazwa])
 
     def liczba(self) -> float:
-        if not is_number(self.wartosc):
+        if not jest_liczba(self.wartosc):
             self.odrzuc(f"Jedna liczba, a nie {type(self.wartosc).__name__}.", self._why_not_a_number())
         return float(self.wartosc)
 
@@ -97,16 +97,18 @@ class Wynik:
         index.wymagaj(self.wartosc.index.is_unique, "Indeks bez powtórzeń.")
         return replace(values, wartosc=dict(zip(labels, values.wartosc, strict=True)))
 
-    def rowna_sie(self, oczekiwana: Any, zasada: str, tropy: Clues | None = None, tolerancja: float = ROUNDING) -> None:
+    def rowna_sie(
+        self, oczekiwana: Any, zasada: str, tropy: Clues | None = None, tolerancja: float = ZAOKRAGLENIE
+    ) -> None:
         """Compares numbers, texts, and lists or dictionaries of them. `tropy` are the values of known mistakes."""
-        if is_number(oczekiwana):
+        if jest_liczba(oczekiwana):
             self.liczba()
-        comparison = Comparison(self._name, self.wartosc, oczekiwana, tolerancja, tropy or {}, matches)
+        comparison = Comparison(self._name, self.wartosc, oczekiwana, tolerancja, tropy or {}, pasuje)
         if (noted := _noted.get()) is not None:
             noted.append(comparison)
         elif not comparison.fits(oczekiwana):
-            digits = 12 if tolerancja < ROUNDING else 6
-            failure = self._failure(f"{show(oczekiwana, digits)}\n{zasada}", "", digits)
+            digits = 12 if tolerancja < ZAOKRAGLENIE else 6
+            failure = self._failure(f"{zapis(oczekiwana, digits)}\n{zasada}", "", digits)
             failure.comparison = comparison
             raise failure
 
@@ -121,7 +123,7 @@ class Wynik:
         return fact
 
     def _failure(self, expected: str, cause: str, digits: int, advice: str = "") -> Failure:
-        got = show(self.wartosc, digits)
+        got = zapis(self.wartosc, digits)
         if self._name:
             got = self._name + (":\n" if "\n" in got else ": ") + got
         failure = Failure(Problem(Kind.RESULT, self._place, result=got, expected=expected, cause=cause, advice=advice))
@@ -143,7 +145,7 @@ def noting_comparisons() -> Iterator[list[Comparison]]:
 def _about_missing(missing: list[str], spare: list[Any], in_index: list[str], what: str) -> str:
     if in_index:
         return f"Wartości {listed(in_index)} trafiły do indeksu, a mają być kolumną. Zajrzyj do reset_index."
-    if spare and all(map(is_number, spare)):
+    if spare and all(map(jest_liczba, spare)):
         return f"W wyniku brakuje {what} {listed(missing)}. Zamiast nazw są numery."
     parts = []
     for name in missing:

@@ -14,8 +14,8 @@ from typing import Any
 from kata.checks.conditions import Conditions
 from kata.checks.leftovers import Leftovers
 from kata.course import Course, Step
-from kata.explain import Call, Failure
 from kata.explain.exceptions import problem_of, shown_path
+from kata.explain.failure import Call, Failure
 from kata.imports import loading_libraries
 from kata.problem import Event, Kind, Place, Problem
 from kata.score import UNTOUCHED

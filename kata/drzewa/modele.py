@@ -17,8 +17,10 @@ from sklearn.base import BaseEstimator, clone
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.model_selection import StratifiedKFold
 
-from kata.checks import Clues, Funkcja, Wynik, matches
-from kata.explain import Failure, show
+from kata.checks import Funkcja, Wynik, pasuje
+from kata.checks.comparing import Clues
+from kata.explain.failure import Failure
+from kata.explain.values import zapis
 from kata.problem import Kind, Problem
 
 # Settings that are the student's choice, since they change no score on a table of the course's size.
@@ -112,7 +114,7 @@ class Walidacja:
 
     def sprawdz_odchylenia(self, tabela: Wynik) -> None:
         column, deviations = tabela.kolumna("odchylenie_cv"), self.wyniki.std(axis=1)
-        if not matches(column.wartosc, self.wyniki.std(axis=1, ddof=1)):
+        if not pasuje(column.wartosc, self.wyniki.std(axis=1, ddof=1)):
             folds = self.wyniki.shape[1]
             clues = {
                 "To wariancja, czyli kwadrat odchylenia.": deviations**2,
@@ -176,17 +178,17 @@ def sprawdz_ustawienia(wynik: Wynik, ustawienia: dict, *wzorce: BaseEstimator, d
         cause = " ".join(_about_setting(kind, each, ustawienia.get(each), value) for each, value in nearest)
         if len(wzorce) > 1 and name != "random_state":
             own = {each: value for each, value in ustawienia.items() if _differs(value, kind().get_params()[each])}
-            cause = f"Jeden z modeli ma ustawienia {show(own, 12)}, a opis nie przewiduje takiego zestawu."
-        wynik.czesc(f"{name} w {kind.__name__}", ustawienia.get(name)).odrzuc(f"{name}={show(wanted, 12)}", cause, 12)
+            cause = f"Jeden z modeli ma ustawienia {zapis(own, 12)}, a opis nie przewiduje takiego zestawu."
+        wynik.czesc(f"{name} w {kind.__name__}", ustawienia.get(name)).odrzuc(f"{name}={zapis(wanted, 12)}", cause, 12)
 
 
 def _about_setting(kind: type, name: str, given: Any, wanted: Any) -> str:
-    fact = f"Model ma {name}={show(given, 12)}"
+    fact = f"Model ma {name}={zapis(given, 12)}"
     if name == "random_state":
         return f"{fact}, a każdy model w tym ćwiczeniu ma random_state=42, żeby wyniki się powtarzały."
     if wanted == kind().get_params()[name]:
         return f"{fact}. Opis nie każe tu ustawiać {name}, więc zostaw wartość domyślną."
-    return f"{fact}, a według opisu i argumentów ma mieć {show(wanted, 12)}."
+    return f"{fact}, a według opisu i argumentów ma mieć {zapis(wanted, 12)}."
 
 
 def _differs(given: Any, wanted: Any) -> bool:
@@ -254,10 +256,10 @@ def trenuje_tylko(
         if used and any(all(_differs(one, value) for one in used) for value in wanted):  # other processes fit unseen
             lost = [value for value in wanted if all(_differs(one, value) for one in used)]
             clue = (
-                f"Żaden model nie dostaje {name}={show(lost[0], 12)}; dostają {show(used, 12)}. "
+                f"Żaden model nie dostaje {name}={zapis(lost[0], 12)}; dostają {zapis(used, 12)}. "
                 "Przekaż modelowi każdą wartość z argumentu, bez pomijania, zaokrąglania i zastępowania jej inną."
             )
-            result.czesc(f"{name} trenowanych modeli", used).odrzuc(show(list(wanted), 12), clue, 12)
+            result.czesc(f"{name} trenowanych modeli", used).odrzuc(zapis(list(wanted), 12), clue, 12)
 
 
 def nie_uzywa(funkcja: Funkcja, argumenty: tuple, *zakazane: str) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from sklearn.tree import DecisionTreeClassifier
 
-from kata.checks import ROUNDING, Wynik
+from kata.checks import ZAOKRAGLENIE, Wynik
 from kata.explain.words import kind_of
 
 _COURSES_SCORES = (0.85, 0.95)
@@ -126,4 +126,6 @@ def drawn_vertices(axes: Any) -> np.ndarray:
 
 
 def _contains(points: np.ndarray, wanted: np.ndarray) -> bool:
-    return all(np.any(np.isclose(points[:, 0], x, 1e-9, 0) & (abs(points[:, 1] - y) <= ROUNDING)) for x, y in wanted)
+    return all(
+        np.any(np.isclose(points[:, 0], x, 1e-9, 0) & (abs(points[:, 1] - y) <= ZAOKRAGLENIE)) for x, y in wanted
+    )

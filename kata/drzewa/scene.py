@@ -9,7 +9,7 @@ from markupsafe import Markup
 from sklearn.model_selection import BaseCrossValidator, train_test_split
 
 from kata import pages
-from kata.checks import setting
+from kata.checks.comparing import setting
 from kata.checks.work import Work
 from kata.drzewa.dane import foldy, podzial, wczytaj
 from kata.drzewa.modele import podglad

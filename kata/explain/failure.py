@@ -7,8 +7,8 @@ from typing import Any
 
 import pytest
 
-from kata.explain.values import as_python, show
-from kata.problem import Kind, Place, Problem
+from kata.explain.values import as_python, zapis
+from kata.problem import Problem
 from kata.score import FAILED
 from kata.wording import describe
 
@@ -33,7 +33,7 @@ class Call:
                 written.append(code if len(self.arguments) == 1 else f"{name}={code}")
             else:
                 written.append(f"{name}={name}" if any("=" in earlier for earlier in written) else name)
-                lines.append(f"{name} = {code}" if code else f"# {name}: {' '.join(show(value, depth=1).split())}")
+                lines.append(f"{name} = {code}" if code else f"# {name}: {' '.join(zapis(value, depth=1).split())}")
         return replace(problem, call=f"{self.name}({', '.join(written)})", inputs="\n".join(lines))
 
 
@@ -57,15 +57,14 @@ class Comparison:
 
 
 class Failure(pytest.fail.Exception):  # type: ignore[name-defined]
-    """Carries a problem out of a test. A teacher's test may give it a plain message in place of one."""
+    """Carries a problem out of a test."""
 
     call: Call | None = None
     returned: tuple = ()  # the whole result, in a tuple, since it may be None
     comparison: Comparison | None = None
 
-    def __init__(self, problem: Problem | str, file: str = "", line: int = 0, state: str = FAILED) -> None:
-        self.problem = Problem(Kind.RESULT, Place(file, line), note=problem) if isinstance(problem, str) else problem
-        self.state = state
+    def __init__(self, problem: Problem, state: str = FAILED) -> None:
+        self.problem, self.state = problem, state
         super().__init__(self.problem.kind, pytrace=False)
 
     def __repr__(self) -> str:

@@ -14,7 +14,7 @@ _ROWS_SHOWN = 10
 _LONGEST_CODE = 600
 
 
-def show(value: Any, digits: int = 6, depth: int = 0) -> str:
+def zapis(value: Any, digits: int = 6, depth: int = 0) -> str:
     """A short picture of any value, even of one that cannot be printed."""
     try:
         return _picture(value, digits, depth)
@@ -30,14 +30,14 @@ def _picture(value: Any, digits: int, depth: int) -> str:
     if isinstance(value, pd.DataFrame | pd.Series):
         if depth or len(value) > _ROWS_SHOWN or value.size > 6 * _ROWS_SHOWN:
             return _size(value)
-        return shorten(value.to_string(float_format=lambda number: show(number, digits)), 1000)
+        return shorten(value.to_string(float_format=lambda number: zapis(number, digits)), 1000)
     if isinstance(value, np.ndarray | pd.Index) and value.ndim and value.size:
-        return f"{'array' if isinstance(value, np.ndarray) else 'Index'}({show(value.tolist(), digits, depth)})"
+        return f"{'array' if isinstance(value, np.ndarray) else 'Index'}({zapis(value.tolist(), digits, depth)})"
     if isinstance(value, dict) and depth < 5:
-        items = (f"{show(key)}: {show(item, digits, depth + 1)}" for key, item in list(value.items())[:20])
+        items = (f"{zapis(key)}: {zapis(item, digits, depth + 1)}" for key, item in list(value.items())[:20])
         return shorten("{" + ", ".join(items) + "}", 400)
     if isinstance(value, list | tuple) and depth < 5:
-        listed = ", ".join(show(item, digits, depth + 1) for item in value[:20]) + (", ..." if len(value) > 20 else "")
+        listed = ", ".join(zapis(item, digits, depth + 1) for item in value[:20]) + (", ..." if len(value) > 20 else "")
         return shorten(f"[{listed}]" if isinstance(value, list) else f"({listed})", 400)
     if isinstance(value, np.random.Generator):
         return "generator liczb losowych"

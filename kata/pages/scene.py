@@ -15,8 +15,8 @@ from markupsafe import Markup
 from kata import pages
 from kata.checks.work import Work
 from kata.course import Course, Step
-from kata.explain import Call, Failure
 from kata.explain.exceptions import summary
+from kata.explain.failure import Call, Failure
 from kata.pages import evidence
 from kata.problem import Kind, Problem
 from kata.score import FAILED, PASSED, Result

@@ -57,7 +57,7 @@ def pytest_configure(config: pytest.Config) -> None:
         config.pluginmanager.register(part)
     with loading_libraries():
         fixtures = course.topic_module("fixtures")
-    if fixtures and not config.pluginmanager.is_registered(fixtures):  # the conftest.py of 1.0.0 names them itself
+    if fixtures:
         config.pluginmanager.register(fixtures)
 
 

@@ -15,8 +15,8 @@ import pytest
 from kata.checks.work import Work
 from kata.clock import TimeIsUp
 from kata.course import Step
-from kata.explain import Failure
 from kata.explain.exceptions import own_places, problem_of, summary
+from kata.explain.failure import Failure
 from kata.problem import Event, Kind, Problem
 from kata.score import FAILED, Result
 from kata.text import shorten

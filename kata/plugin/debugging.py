@@ -9,7 +9,7 @@ import pytest
 import pytest_timeout
 
 from kata.checks.work import Work
-from kata.explain import Failure
+from kata.explain.failure import Failure
 
 
 def is_debugging() -> bool:

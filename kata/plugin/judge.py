@@ -14,9 +14,9 @@ import pytest
 from kata.checks.work import Work
 from kata.clock import TimeLimit
 from kata.course import Step
-from kata.explain import Failure
 from kata.explain.evidence import Evidence
 from kata.explain.exceptions import own_places
+from kata.explain.failure import Failure
 from kata.plugin import blame, repeating
 from kata.plugin.debugging import is_debugging, own_frames
 from kata.plugin.laboratory import Laboratory

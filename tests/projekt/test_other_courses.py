@@ -1,8 +1,7 @@
-"""An exercise on another subject, and a teacher's own files of release 1.0.0, work with today's engine."""
+"""An exercise on another subject, and the files that release 1.0.0 stored, work with today's engine."""
 
 import ast
 import json
-import pkgutil
 import shutil
 
 import pytest
@@ -15,7 +14,6 @@ from tests.projekt.helpers import (
     SAMPLES,
     STEPS,
     Background,
-    copy_course,
     copy_sample,
     run_kata,
     run_pytest,
@@ -66,23 +64,9 @@ def test_an_exercise_on_another_subject_goes_through_every_command(tmp_path):
     assert "a;5;5;0;" in (tmp_path / "wyniki" / "oceny.csv").read_text("utf-8-sig")
 
 
-def test_every_name_that_release_1_imported_is_still_there():
-    from kata import pages  # noqa: F401  (a package is an attribute of its parent only once imported)
-
-    for name in (SAMPLES / "v1" / "names.txt").read_text().split():
-        assert pkgutil.resolve_name(name) is not None
-
-
-@pytest.mark.slow
-def test_a_teachers_files_of_release_1_still_work(tmp_path):
-    root = copy_course(tmp_path / "kurs")
-    shutil.copytree(SAMPLES / "v1" / "kurs", root, dirs_exist_ok=True)
-    shutil.move(root / "views" / "zadanie3.py", root / "kata" / "drzewa" / "views" / "zadanie3.py")
-    assert load_course(root).topic == COURSE.topic
-    done = run_pytest(tmp_path, "--rozwiazania", cwd=root)
-    assert (done.returncode, done.score["punkty"], done.score["maks"]) == (0, 18, 18), done.stdout
-    assert run_kata("pokaz", "--rozwiazania", cwd=root).returncode == 0
-    assert "Najlepsza alfa to" in (root / "raport.html").read_text("utf-8")
+def test_a_course_file_of_release_1_means_trees_and_forests():
+    course = load_course(SAMPLES / "v1")
+    assert (course.topic, course.warnings, course.maximum, len(course.questions)) == (COURSE.topic, (), 18, 1)
 
 
 def test_a_score_of_release_1_keeps_its_words():

@@ -9,8 +9,8 @@ from sklearn.base import is_regressor
 from sklearn.model_selection import check_cv
 
 from kata.drzewa.diagnosis.watching import Trace, trace_of
-from kata.explain import show
 from kata.explain.evidence import Evidence
+from kata.explain.values import zapis
 from kata.text import count
 
 Arguments = Mapping[str, Any]
@@ -177,7 +177,7 @@ def _lost_setting(trace: Trace, given: Arguments) -> str | None:
     for argument, parameter in _GRIDS.items():
         used = list(dict.fromkeys(getattr(use.model, parameter) for use in trace.fits if argument in given))
         if used and (lost := [value for value in given[argument] if value not in used]):
-            return f"Żaden model nie dostaje {parameter}={lost[0]!r} z argumentu {argument}; dostają {show(used)}."
+            return f"Żaden model nie dostaje {parameter}={lost[0]!r} z argumentu {argument}; dostają {zapis(used)}."
     return None
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from kata.checks import matches
+from kata.checks import pasuje
 from kata.drzewa.diagnosis import from_scratch, impurity, tables
 from kata.explain.evidence import Evidence
 from kata.explain.rules.assumptions import with_the_index_mistake
@@ -37,6 +37,6 @@ def fits(answer: Any, mistaken: Any) -> bool:
             return bool(mistaken(answer))
         if isinstance(mistaken, dict):
             answer = {key: answer[key] for key in mistaken}
-        return matches(answer, mistaken)
+        return pasuje(answer, mistaken)
     except (LookupError, TypeError, ValueError, AttributeError):
         return False

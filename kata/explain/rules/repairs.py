@@ -12,7 +12,7 @@ import pandas as pd
 from kata.explain.evidence import Evidence, NoAnswer
 from kata.explain.rules.assumptions import after, plain_index
 from kata.explain.rules.edits import Edit, Vocabulary, edits_of
-from kata.explain.values import show
+from kata.explain.values import zapis
 
 # An edited program must not be able to touch a file, nor to ignore its time limit.
 _UNSAFE = re.compile(r"\b(os|shutil|subprocess|pathlib|Path|open|exec|eval|BaseException|to_csv|to_excel)\b|except\s*:")
@@ -77,7 +77,7 @@ def _mends(function: Any, evidence: Evidence) -> bool:
     is_plain_value = not returned or isinstance(returned[0], float | int | tuple | dict | np.number | np.ndarray)
     is_slow_or_random = any(isinstance(each, np.random.Generator) or hasattr(each, "n_splits") for each in arguments)
     can_tell = is_plain_value and evidence.failure.comparison and not is_slow_or_random
-    if can_tell and show((lab.call(function, *arguments, briefly=True),), 15) == show(returned, 15):
+    if can_tell and zapis((lab.call(function, *arguments, briefly=True),), 15) == zapis(returned, 15):
         return False
     if not (lab.passes_failed_test(function) and lab.passes_every_test(function)):
         return False
