@@ -14,11 +14,11 @@ from typing import Annotated
 
 import typer
 
+from kata.common.text import plain
 from kata.course import PACKAGED_COURSE, BadInput, Course, Fault, find_root, load_course
 from kata.course.table import checked_table
-from kata.polish_typer import Command, Group, TeachersCommand, in_polish
 from kata.terminal import say
-from kata.text import plain
+from kata.terminal.polish_typer import Command, Group, TeachersCommand, in_polish
 
 app = typer.Typer(cls=Group, help="Narzędzia do ćwiczenia.", add_completion=False, rich_markup_mode=None)
 verb = app.command(cls=Command)

@@ -32,4 +32,4 @@ jobs:
       - name: The slow tests of processes and time limits, which differ between systems
         run: uv run pytest tests/projekt/test_runner.py tests/projekt/test_plugin.py tests/projekt/test_student_commands.py -m slow
       - if: matrix.python == '3.14'
-        run: uv sync --group ci && uv run ruff check . && uv run ruff format --check . && uv run mypy
+        run: uv sync --group ci && uv run ruff check . && uv run ruff format --check . && uv run mypy && uv run lint-imports

@@ -6,8 +6,8 @@ from markdown_it import MarkdownIt
 
 from kata.answers import FILE_NAME
 from kata.answers.sections import PROSE, Sheet, split
+from kata.common.decoding import decode
 from kata.course import Course, Question
-from kata.decoding import decode
 
 _BLOCKS = MarkdownIt("commonmark", {"html": False}).disable("inline")
 

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from kata.common.text import plain
 from kata.course import Course, Question
-from kata.text import plain
 
 PROSE = 0  # the level of a line that is no heading
 _PLACEHOLDER = "Tu wpisz odpowiedź"

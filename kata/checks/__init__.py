@@ -9,7 +9,7 @@ import pytest
 from kata.checks.comparing import DOKLADNIE, ZAOKRAGLENIE, jest_liczba, pasuje
 from kata.checks.function import Funkcja
 from kata.checks.result import Wynik
-from kata.explain.values import zapis
+from kata.verdict.values import zapis
 
 __all__ = ["DOKLADNIE", "ZAOKRAGLENIE", "Funkcja", "Wynik", "jest_liczba", "pasuje", "przypadek", "zapis"]
 

@@ -13,10 +13,10 @@ import joblib
 import numpy as np
 import pandas as pd
 
+from kata.calling.failure import Call
+from kata.calling.work import Work
 from kata.checks.result import Wynik
-from kata.checks.work import Work
 from kata.course import Step
-from kata.explain.failure import Call
 
 
 class Funkcja:

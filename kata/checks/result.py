@@ -9,11 +9,11 @@ from typing import Any, NoReturn
 import numpy as np
 import pandas as pd
 
+from kata.calling.failure import Call, Comparison, Failure
 from kata.checks.comparing import ZAOKRAGLENIE, Clues, jest_liczba, pasuje, setting
-from kata.explain.failure import Call, Comparison, Failure
-from kata.explain.values import zapis
-from kata.explain.words import kind_of, listed, name_of_type, nearest
-from kata.problem import Kind, Place, Problem
+from kata.verdict.problem import Kind, Place, Problem
+from kata.verdict.values import zapis
+from kata.verdict.words import kind_of, listed, name_of_type, nearest
 
 _noted: ContextVar[list[Comparison] | None] = ContextVar("noted", default=None)
 

@@ -8,13 +8,13 @@ import textwrap
 from collections.abc import Sequence
 from pathlib import Path
 
-from kata import score
 from kata.classroom.sandbox import MEMORY_LIMIT, draw_seed, grade_folder
 from kata.course import BadInput, Fault, find_root, load_course
-from kata.problem import Kind
 from kata.runner import Runner
-from kata.score import Result
-from kata.sources import misplaced
+from kata.sources.definitions import misplaced
+from kata.verdict import score
+from kata.verdict.problem import Kind
+from kata.verdict.score import Result
 
 _MOST_ANNOTATIONS = 10  # GitHub shows no more of a kind
 

@@ -7,7 +7,7 @@ from decimal import Decimal
 from kata.classroom.marks import CORRECTION, position_of
 from kata.classroom.tables import to_hundredths
 from kata.course import Course, Question
-from kata.score import Result, total
+from kata.verdict.score import Result, total
 
 FAILING_GRADE = "2"
 

@@ -8,13 +8,13 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
-from kata import score
 from kata.classroom import actions
 from kata.classroom.grader import Grader
 from kata.classroom.sandbox import draw_seed
 from kata.classroom.submissions import Submission, folder_entries, read_submission
 from kata.course import BadInput, Fault, load_course
-from kata.score import Result
+from kata.verdict import score
+from kata.verdict.score import Result
 
 _FROM_ENVIRONMENT = {
     "classroom": "CLASSROOM",

@@ -5,14 +5,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from kata import score
 from kata.classroom import sandbox
 from kata.classroom.bubblewrap import Walls
 from kata.classroom.grader_files import grader_files, read_files
 from kata.course import Course, Fault
-from kata.problem import Kind
 from kata.runner import Runner
-from kata.score import Result
+from kata.verdict import score
+from kata.verdict.problem import Kind
+from kata.verdict.score import Result
 
 
 class Grader:

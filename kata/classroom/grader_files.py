@@ -9,12 +9,12 @@ from pathlib import Path
 
 from kata.course import ENGINE, PACKAGED_COURSE, Course
 from kata.course.reading import IMPLIED_TOPIC
-from kata.sources import parse
+from kata.sources.definitions import parse
 
 Files = dict[str, bytes]  # by relative path, with forward slashes
 
 _DECIDES_NOTHING = re.compile(
-    r"\.md$|/(views|diagnosis|rules|scene|download)[/.]|^kata/(classroom|practice|pages|answers|cli|wording|terminal)[/.]"
+    r"\.md$|/(views|diagnosis|scene|download|wording)[/.]|^kata/(classroom|practice|pages|answers|cli|terminal)[/.]"
 )
 
 

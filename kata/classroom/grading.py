@@ -18,8 +18,8 @@ from kata.classroom.rosters import keep_rosters, load_rosters
 from kata.classroom.submissions import Collection, find_submissions
 from kata.course import BadInput, Course, Fault
 from kata.runner.pool import Pool, progress_bar, result_of
-from kata.score import total
 from kata.terminal import say
+from kata.verdict.score import total
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from kata.answers.reading import read_answers
 from kata.classroom import tailoring
 from kata.classroom.grader_files import Files, grader_files, read_files, write_files
 from kata.course import BadInput, Course
-from kata.stubs import stub_lines
+from kata.sources.stubs import stub_lines
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _GUIDE = "docs/przewodnik.md"

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from kata.classroom import tables
 from kata.classroom.rosters.matching import works_called
+from kata.common.files import replace_file
 from kata.course import BadInput, Course, Step
-from kata.files import replace_file
 
 FILE_NAME = "reczne.csv"
 CORRECTION, CHECKED = "korekta", "sprawdzone"

@@ -4,10 +4,10 @@ import json
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
-from kata import score
 from kata.classroom.remarks import Remark, flag, note, on_results
 from kata.course import Course
-from kata.score import Result
+from kata.verdict import score
+from kata.verdict.score import Result
 
 
 @dataclass

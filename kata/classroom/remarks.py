@@ -3,11 +3,11 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
-from kata import score
-from kata.problem import Event, Kind
-from kata.score import Result
-from kata.text import plain, shorten
-from kata.wording import headline
+from kata.common.text import plain, shorten
+from kata.verdict import score
+from kata.verdict.problem import Event, Kind
+from kata.verdict.score import Result
+from kata.verdict.wording import headline
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,9 @@ from pathlib import Path
 from kata.classroom import sandbox
 from kata.classroom.grader_files import Files, read_files
 from kata.classroom.record import Record
+from kata.common.files import replace_file
+from kata.common.text import plain
 from kata.course import BadInput, Course
-from kata.files import replace_file
-from kata.text import plain
 
 _RESERVED_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 _LONGEST_NAME_BYTES = 120

@@ -19,7 +19,7 @@ from kata.classroom.bubblewrap import Walls
 from kata.classroom.grader_files import Files, read_files, write_files
 from kata.course import Course
 from kata.runner import Job, Runner
-from kata.score import Result
+from kata.verdict.score import Result
 
 MEMORY_LIMIT = {"KATA_MEMORY_LIMIT": "2000000000"}  # bytes; the worker applies it
 _NEEDED_VARIABLES = ("SYSTEMROOT", "WINDIR", "LD_LIBRARY_PATH")  # Python or Matplotlib may not start without them

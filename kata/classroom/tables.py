@@ -8,9 +8,9 @@ from decimal import ROUND_HALF_UP, Decimal
 from pathlib import Path
 from typing import Any
 
+from kata.common.decoding import decode
+from kata.common.text import plain
 from kata.course import BadInput
-from kata.decoding import decode
-from kata.text import plain
 
 _MAX_MB = 5
 _MOST_TITLE_LINES = 50

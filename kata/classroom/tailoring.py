@@ -7,14 +7,15 @@ from collections.abc import Collection
 import tomlkit
 from packaging.requirements import Requirement
 
+from kata.common.text import count
 from kata.course import Course
 from kata.prerequisites import COMMANDS_LIBRARIES, TEACHERS_LIBRARIES
-from kata.text import count
 
 _MAINTAINERS_TABLES = [
     ("dependency-groups",),
     ("tool", "ruff"),
     ("tool", "mypy"),
+    ("tool", "importlinter"),
     ("tool", "hatch", "build", "targets", "wheel", "force-include"),
 ]
 _FIGURE = re.compile(r"<!--(\w+)-->.*?<!---->", re.DOTALL)

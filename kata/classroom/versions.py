@@ -5,8 +5,8 @@ import json
 from pathlib import Path
 
 from kata.classroom.marks import Mark, Marks
+from kata.common.files import replace_file
 from kata.course import BadInput
-from kata.files import replace_file
 
 # Fingerprints of what a teacher sees at one position: an answer, a task's code, or the reasons for a flag.
 Version = list[str]

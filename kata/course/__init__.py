@@ -1,8 +1,8 @@
 """The course as `kurs.toml` lists it: its topic, tasks, steps, points, hints and written questions."""
 
+from kata.common.errors import BadInput, Fault
 from kata.course.model import ENGINE, PACKAGED_COURSE, TEST_ENVIRONMENT, Course, Question, Step, Task, Topic
 from kata.course.reading import find_root, load_course
-from kata.errors import BadInput, Fault
 
 __all__ = [
     "ENGINE",

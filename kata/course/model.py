@@ -9,8 +9,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
 
-from kata.errors import BadInput
-from kata.stubs import stub_lines
+from kata.common.errors import BadInput
+from kata.sources.stubs import stub_lines
 
 ENGINE = Path(__file__).resolve().parents[1]
 PACKAGED_COURSE = ENGINE / "_course"

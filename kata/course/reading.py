@@ -6,9 +6,9 @@ from dataclasses import replace
 from decimal import Decimal
 from pathlib import Path, PurePosixPath
 
+from kata.common.errors import BadInput
 from kata.course.entries import Entries
 from kata.course.model import ENGINE, Course, Question, Step, Task, Topic
-from kata.errors import BadInput
 
 # A kurs.toml of format 1 has no [temat]. It means the topic that was then the only one.
 IMPLIED_TOPIC = ENGINE / "drzewa" / "temat.toml"

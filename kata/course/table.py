@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from kata.common.errors import BadInput
 from kata.course.model import Course
-from kata.errors import BadInput
 
 
 @dataclass(frozen=True)

@@ -17,11 +17,11 @@ from sklearn.base import BaseEstimator, clone
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.model_selection import StratifiedKFold
 
+from kata.calling.failure import Failure
 from kata.checks import Funkcja, Wynik, pasuje
 from kata.checks.comparing import Clues
-from kata.explain.failure import Failure
-from kata.explain.values import zapis
-from kata.problem import Kind, Problem
+from kata.verdict.problem import Kind, Problem
+from kata.verdict.values import zapis
 
 # Settings that are the student's choice, since they change no score on a table of the course's size.
 _HARMLESS = {"n_jobs", "verbose", "warm_start", "oob_score"}

@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.tree import DecisionTreeClassifier
 
 from kata.checks import ZAOKRAGLENIE, Wynik
-from kata.explain.words import kind_of
+from kata.verdict.words import kind_of
 
 _COURSES_SCORES = (0.85, 0.95)
 

@@ -9,12 +9,12 @@ from markupsafe import Markup
 from sklearn.model_selection import BaseCrossValidator, train_test_split
 
 from kata import pages
+from kata.calling.work import Work
 from kata.checks.comparing import setting
-from kata.checks.work import Work
+from kata.common.text import count
 from kata.drzewa.dane import foldy, podzial, wczytaj
 from kata.drzewa.modele import podglad
 from kata.pages import scene as generic
-from kata.text import count
 
 View = generic.View
 ForQuestion = generic.ForQuestion

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pandas as pd
 
+from kata.common.text import shorten
 from kata.course import BadInput
-from kata.text import shorten
 
 FEATURES = [
     "Pregnancies",

@@ -11,9 +11,9 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from kata import score
+from kata.common.text import count
 from kata.pages.answers import markdown
-from kata.text import count
+from kata.verdict import score
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("kata.pages"),

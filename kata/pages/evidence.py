@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from markupsafe import Markup, escape
 
 from kata.course import Course, Question, Step
-from kata.score import Result
+from kata.verdict.score import Result
 
 _MARK = re.compile(r"<!--question:(.*?)-->")
 

@@ -13,15 +13,15 @@ from typing import Any
 from markupsafe import Markup
 
 from kata import pages
-from kata.checks.work import Work
+from kata.calling.exceptions import summary
+from kata.calling.failure import Call, Failure
+from kata.calling.work import Work
+from kata.common.text import plain
 from kata.course import Course, Step
-from kata.explain.exceptions import summary
-from kata.explain.failure import Call, Failure
 from kata.pages import evidence
-from kata.problem import Kind, Problem
-from kata.score import FAILED, PASSED, Result
-from kata.text import plain
-from kata.wording import describe
+from kata.verdict.problem import Kind, Problem
+from kata.verdict.score import FAILED, PASSED, Result
+from kata.verdict.wording import describe
 
 
 @dataclass(frozen=True)

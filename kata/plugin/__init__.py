@@ -10,9 +10,9 @@ from zlib import crc32
 import numpy as np
 import pytest
 
-from kata.checks.work import Work
+from kata.calling.libraries import loading_libraries
+from kata.calling.work import Work
 from kata.course import BadInput, Course, load_course
-from kata.imports import loading_libraries
 from kata.plugin.judge import JUDGE, Judge
 from kata.plugin.narrowing import Narrowing
 from kata.plugin.selection import REQUEST, Selection

@@ -12,14 +12,14 @@ from pathlib import Path
 
 import pytest
 
-from kata.checks.work import Work
-from kata.clock import TimeIsUp
+from kata.calling.clock import TimeIsUp
+from kata.calling.exceptions import own_places, problem_of, summary
+from kata.calling.failure import Failure
+from kata.calling.work import Work
+from kata.common.text import shorten
 from kata.course import Step
-from kata.explain.exceptions import own_places, problem_of, summary
-from kata.explain.failure import Failure
-from kata.problem import Event, Kind, Problem
-from kata.score import FAILED, Result
-from kata.text import shorten
+from kata.verdict.problem import Event, Kind, Problem
+from kata.verdict.score import FAILED, Result
 
 _ALONE = "KATA_STEP_ALONE"  # set in the process that gives a second opinion, which must not ask for a third
 _START_SECONDS = 120

@@ -11,18 +11,18 @@ from typing import Any
 
 import pytest
 
-from kata.checks.work import Work
-from kata.clock import TimeLimit
+from kata.calling.clock import TimeLimit
+from kata.calling.debugging import is_debugging, own_frames
+from kata.calling.exceptions import own_places
+from kata.calling.failure import Failure
+from kata.calling.work import Work
 from kata.course import Step
-from kata.explain.evidence import Evidence
-from kata.explain.exceptions import own_places
-from kata.explain.failure import Failure
+from kata.diagnosis.evidence import Evidence
 from kata.plugin import blame, repeating
-from kata.plugin.debugging import is_debugging, own_frames
 from kata.plugin.laboratory import Laboratory
 from kata.plugin.selection import Selection, step_of
-from kata.problem import Event, Kind, Place, Problem
-from kata.score import FAILED, PASSED, Result
+from kata.verdict.problem import Event, Kind, Place, Problem
+from kata.verdict.score import FAILED, PASSED, Result
 
 JUDGE = pytest.StashKey["Judge"]()
 
@@ -120,7 +120,7 @@ class Judge:
         return Result(step, failure.state, problem)
 
     def _cause(self, item: pytest.Item, failure: Failure, seconds: float) -> str:
-        from kata.explain.diagnosis import diagnose  # a green run never loads the rules
+        from kata.diagnosis import diagnose  # a green run never loads the rules
 
         step, topic = step_of(item), self.work.course.topic_module("diagnosis")
         lab = Laboratory(self.work, item, self.selection.tests[step], min(seconds, 1), self.decided)

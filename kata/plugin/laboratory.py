@@ -10,16 +10,16 @@ from typing import Any
 
 import pytest
 
+from kata.calling.clock import TimeLimit
+from kata.calling.debugging import is_debugging
+from kata.calling.work import Work
 from kata.checks import Funkcja
 from kata.checks.result import noting_comparisons
-from kata.checks.work import Work
-from kata.clock import TimeLimit
 from kata.course import Step
-from kata.explain.evidence import Function, NoAnswer, Outcome
-from kata.plugin.debugging import is_debugging
+from kata.diagnosis.evidence import Function, NoAnswer, Outcome
 from kata.plugin.repeating import is_hidden
 from kata.plugin.selection import REQUEST, step_of
-from kata.score import Result
+from kata.verdict.score import Result
 
 _PATIENCE = 5  # the other experiments may take this many times the search's seconds
 

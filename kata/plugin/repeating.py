@@ -7,7 +7,7 @@ from typing import Any
 
 import pytest
 
-from kata.checks.work import Work
+from kata.calling.work import Work
 
 
 def command_for(test: pytest.Item, work: Work) -> str:

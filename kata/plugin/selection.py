@@ -7,10 +7,10 @@ from typing import Any
 
 import pytest
 
+from kata.calling.work import Work
 from kata.checks import Funkcja
-from kata.checks.work import Work
 from kata.course import Step, Task
-from kata.stubs import stub_lines
+from kata.sources.stubs import stub_lines
 
 STEP = pytest.StashKey[Step]()
 REQUEST = pytest.StashKey[pytest.FixtureRequest]()

@@ -9,13 +9,14 @@ from typing import Any
 
 import pytest
 
-from kata import answers, score
-from kata.checks.conditions import exit_now
+from kata import answers
+from kata.calling.conditions import exit_now
+from kata.common.text import plain
 from kata.plugin.judge import Judge
-from kata.problem import Problem
-from kata.score import FAILED, Result
-from kata.text import plain
-from kata.wording import wrap
+from kata.verdict import score
+from kata.verdict.problem import Problem
+from kata.verdict.score import FAILED, Result
+from kata.verdict.wording import wrap
 
 _EXIT_SECONDS = 1.0
 

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from kata.common.files import replace_file
 from kata.course import Course, Fault, Task
-from kata.files import replace_file
 from kata.practice.inputs import Fingerprint, fingerprint
-from kata.problem import Kind
-from kata.score import Result
+from kata.verdict.problem import Kind
+from kata.verdict.score import Result
 
 FOLDER = ".kata_cache"
 _KEPT_PER_TASK = 4  # so that an undone edit, or a return to another table, is still there

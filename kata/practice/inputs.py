@@ -11,7 +11,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from kata.course import ENGINE, Course, Task
-from kata.sources import misplaced
+from kata.sources.definitions import misplaced
 
 _WORD, _QUOTED = re.compile(r"\w+"), re.compile(r"""(?=["']([^"'\n]{1,260})["'])""")
 _IMPORTS_BY_COMPUTED_NAME = {"importlib", "__import__", "runpy", "pkgutil", "exec", "eval", "modules"}

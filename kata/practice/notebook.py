@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Sequence
 
-from kata import score
+from kata.common.text import plain
 from kata.course import ENGINE, BadInput, Course, Fault, Step, find_root, load_course
 from kata.course.table import checked_table
 from kata.runner import Job, Runner
-from kata.score import Result
-from kata.text import plain
+from kata.verdict import score
+from kata.verdict.score import Result
 
 
 def sprawdz(co: Callable[..., object] | str) -> None:

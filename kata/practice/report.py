@@ -10,13 +10,13 @@ import joblib
 
 from kata import pages
 from kata.answers.reading import read_answers
+from kata.common.text import count
 from kata.course import Course, Task
 from kata.course.table import Table
 from kata.pages import evidence
 from kata.practice.cache import Entry, TaskReport
 from kata.runner import Job, Runner
 from kata.runner.pool import Pool, progress_bar, result_of
-from kata.text import count
 
 _MOST_PROCESSES = 3  # each takes up to 400 MB, and the longest task bounds the time anyway
 _ROWS_PER_LIMIT = 10_000

@@ -6,11 +6,12 @@ from pathlib import Path
 
 from rich.text import Text
 
-from kata import answers, score
+from kata import answers
+from kata.common.text import plain
 from kata.course import Course, Step, Task
-from kata.score import Result
-from kata.text import plain
-from kata.wording import wrap
+from kata.verdict import score
+from kata.verdict.score import Result
+from kata.verdict.wording import wrap
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from kata.course import Course, Fault, Step, Task
 from kata.practice.changes import Changes
 from kata.practice.screen import Screen
 from kata.runner import Job, Runner
-from kata.score import Result
 from kata.terminal import console
+from kata.verdict.score import Result
 
 
 class Check:

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 
-from kata.clock import Countdown
+from kata.calling.clock import Countdown
 from kata.runner.lifeline import Lifeline
 
 _LONGEST_EVENT = 64_000_000

@@ -10,11 +10,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
-from kata.clock import Countdown
+from kata.calling.clock import Countdown
 from kata.course import TEST_ENVIRONMENT, Course, Fault, Step
-from kata.problem import Event, Kind, Problem
 from kata.runner.child import Child
-from kata.score import FAILED, Result
+from kata.verdict.problem import Event, Kind, Problem
+from kata.verdict.score import FAILED, Result
 
 _NOT_A_RESULT = (KeyError, ValueError, TypeError)
 _START_SECONDS = 300  # for the libraries' first import, on a slow disk

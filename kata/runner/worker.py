@@ -16,9 +16,9 @@ from typing import IO, Any
 
 import pytest
 
+from kata.calling.libraries import loading_libraries
 from kata.course import Course, Step, load_course
-from kata.imports import loading_libraries
-from kata.score import Result
+from kata.verdict.score import Result
 
 _OPTIONS = ["--capture=sys", "--assert=plain", "--tb=short", "-ptimeout", "-pno:cacheprovider", "-pno:faulthandler"]
 

@@ -7,8 +7,8 @@ from importlib import import_module
 
 import pytest
 
+from kata.common.text import count, plain
 from kata.course import BadInput, load_course
-from kata.text import count, plain
 from tests.projekt.helpers import COURSE, ROOT, STEPS
 
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from kata.decoding import decode
+from kata.common.decoding import decode
 
 PIECES = ["liście", "Żółć", "Łęk", " ", "\r\n", "|-|", "odchylenie_cv", "2**4", "„”", '<meta charset="koi8-r">', ";"]
 

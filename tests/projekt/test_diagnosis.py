@@ -12,12 +12,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.tree import DecisionTreeClassifier
 
-from kata.checks.work import Work
+from kata.calling.work import Work
 from kata.drzewa.dane import podzial
 from kata.drzewa.diagnosis.probes import PROBES, fits
 from kata.drzewa.przyklady import tabela
-from kata.explain.values import as_python
 from kata.runner import Job, Runner
+from kata.verdict.values import as_python
 from tests.projekt.helpers import COURSE, ROOT, STEPS, definition, make_work, run, run_pytest
 
 WRONG_SHARE = definition("gini", "udzial = 1 / max(len(set(etykiety)), 1)\nreturn udzial")

@@ -12,9 +12,9 @@ import psutil
 import pytest
 
 from kata.course import load_course
-from kata.problem import Event, Kind, Place, Problem
 from kata.runner import Job, Runner, lifeline
-from kata.score import Result
+from kata.verdict.problem import Event, Kind, Place, Problem
+from kata.verdict.score import Result
 from tests.projekt.helpers import (
     COURSE,
     STEPS,

@@ -19,8 +19,8 @@ from kata.classroom.remarks import flag
 from kata.classroom.results import ResultsFolder
 from kata.classroom.rosters.reading import read_roster
 from kata.course import BadInput, Fault
-from kata.problem import Kind, Problem
-from kata.score import Result
+from kata.verdict.problem import Kind, Problem
+from kata.verdict.score import Result
 from tests.projekt import systems
 from tests.projekt.helpers import COURSE
 from tests.projekt.systems import grades_table, protocol, worksheet

@@ -56,7 +56,7 @@ def test_the_students_get_no_solution_hidden_test_or_stray_file(tmp_path):
     assert {"classroom.yml", "drzewa_i_lasy.ipynb", "odpowiedzi.md", "dodatek4.py", "diabetes.csv"} <= names
     assert not {"rozwiazania", "ukryte", "projekt", ".git", "oryginal.csv", "notatki.py", "autograde.yaml"} & names
     assert (repo / "README.md").read_bytes() == (ROOT / "docs" / "przewodnik.md").read_bytes()
-    assert not re.search("force-include|tomlkit|ruff", (repo / "pyproject.toml").read_text("utf-8"))
+    assert not re.search("force-include|tomlkit|ruff|importlinter", (repo / "pyproject.toml").read_text("utf-8"))
     needed = re.findall(r"^[\w-]+", (tmp_path / "bundle" / "requirements.txt").read_text(), re.MULTILINE)
     assert needed == [
         "pytest",

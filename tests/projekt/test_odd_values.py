@@ -2,8 +2,8 @@
 
 import pytest
 
-from kata.problem import Event
 from kata.runner import Job
+from kata.verdict.problem import Event
 from tests.projekt.helpers import COURSE, definition, make_work
 
 PRELUDE = """

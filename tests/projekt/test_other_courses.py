@@ -1,13 +1,13 @@
 """An exercise on another subject, and the files that release 1.0.0 stored, work with today's engine."""
 
-import ast
 import json
+import re
 import shutil
 
 import pytest
 
 from kata.course import load_course
-from kata.score import Result
+from kata.verdict.score import Result
 from tests.projekt.helpers import (
     COURSE,
     ROOT,
@@ -19,25 +19,14 @@ from tests.projekt.helpers import (
     run_pytest,
 )
 
-LAYERS = ["explain", "checks", "plugin", "pages", "runner", "practice", "classroom", "cli", "__main__"]
 
-
-def test_the_engine_does_not_know_the_topic_and_its_imports_run_one_way():
-    for path in [ROOT / "conftest.py", *(ROOT / "kata").rglob("*.py")]:
-        part = path.relative_to(ROOT).with_suffix("").parts[1:2]
-        if part == ("drzewa",):
-            continue
-        source = path.read_text("utf-8")
-        assert "diabetes" not in source and "kata.drzewa" not in source, path
-        froms = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.ImportFrom)]
-        imported = {
-            f"{node.module}.{name.name}".split(".")[1]
-            for node in froms
-            for name in node.names
-            if node.module.startswith("kata")
-        }
-        above = LAYERS[LAYERS.index(part[0]) + 1 :] if part and part[0] in LAYERS else LAYERS
-        assert not imported & set(above), path
+def test_the_engine_does_not_name_the_topic_or_its_table():
+    """Import Linter sees imports, and this sees names in strings."""
+    engine = [path for path in (ROOT / "kata").rglob("*.py") if "drzewa" not in path.relative_to(ROOT).parts]
+    naming = [
+        path for path in [ROOT / "conftest.py", *engine] if re.search(rb"diabetes|kata\.drzewa", path.read_bytes())
+    ]
+    assert naming == []
 
 
 @pytest.mark.slow

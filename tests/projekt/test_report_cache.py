@@ -7,8 +7,8 @@ from kata.course import load_course
 from kata.course.table import Table
 from kata.practice import inputs, report
 from kata.practice.cache import FOLDER, Entry, TaskReport
-from kata.problem import Kind, Place, Problem
-from kata.score import FAILED, PASSED, Result
+from kata.verdict.problem import Kind, Place, Problem
+from kata.verdict.score import FAILED, PASSED, Result
 from tests.projekt.helpers import COURSE, copy_sample, make_work
 
 TASK = COURSE.task("zadanie1")

@@ -12,7 +12,7 @@ from kata.drzewa.synthetic import generate
 from kata.drzewa.table import FEATURES, LABEL
 from kata.drzewa.views.alphas import pruning_paths, written
 from kata.drzewa.views.trees import MOST_LEAVES, tree_figure
-from kata.score import PASSED, Result
+from kata.verdict.score import PASSED, Result
 from tests.projekt.helpers import COURSE, STEPS
 
 

@@ -13,7 +13,6 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 from werkzeug.serving import make_server
 
-from kata import score
 from kata.classroom import marks
 from kata.classroom.record import Record
 from kata.classroom.remarks import flag
@@ -21,8 +20,9 @@ from kata.classroom.results import ResultsFolder
 from kata.classroom.review.app import make_app
 from kata.classroom.review.desk import Desk
 from kata.course import Fault
-from kata.problem import Kind, Place, Problem
-from kata.score import Result
+from kata.verdict import score
+from kata.verdict.problem import Kind, Place, Problem
+from kata.verdict.score import Result
 from tests.projekt.helpers import COURSE, MAIN_STEPS, PATIENCE, Background, copy_sample, needs, run, run_kata
 
 SCORED = replace(COURSE, questions=tuple(replace(question, points=Decimal(2)) for question in COURSE.questions))

@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 from kata.classroom.grader_files import read_files, write_files
 from kata.classroom.submissions import find_submissions, read_submission
 from kata.course import BadInput
-from kata.sources import definitions, from_notebook
+from kata.sources.definitions import definitions, from_notebook
 from tests.projekt.archives import notebook, tarred, with_a_password, zipped, zipped_without_the_flag
 from tests.projekt.helpers import COURSE, ROOT, make_work, run_pytest
 

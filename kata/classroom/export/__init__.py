@@ -6,9 +6,9 @@ from pathlib import Path
 from kata.classroom.export import moodle, pages, spreadsheets
 from kata.classroom.gradebook import Gradebook
 from kata.classroom.rosters.reading import System
+from kata.common.files import replace_file
+from kata.common.text import count
 from kata.course import Fault
-from kata.files import replace_file
-from kata.text import count
 
 FOR_OTHER_SYSTEMS = ("moodle.csv", "moodle-opinie.zip", "usos.csv")
 

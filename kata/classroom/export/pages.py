@@ -6,14 +6,15 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from kata import pages, score
+from kata import pages
 from kata.answers.reading import read_answers
 from kata.classroom.gradebook import Gradebook, Paper
 from kata.classroom.marks import CHECKED, CORRECTION, position_of
 from kata.classroom.tables import polish_number
+from kata.common.files import replace_file
 from kata.course import Course
-from kata.files import replace_file
-from kata.score import Result
+from kata.verdict import score
+from kata.verdict.score import Result
 
 _MOST_MISTAKES = 15
 _OLD_PAGE = "strona-1.0.0.html"

@@ -13,8 +13,8 @@ from kata.classroom.review.guards import guard
 from kata.classroom.review.routes import routes
 from kata.classroom.review.saving import line_state, version_of
 from kata.classroom.tables import polish_number
+from kata.common.text import count, plain
 from kata.course import BadInput, Fault
-from kata.text import count, plain
 
 _REFUSALS = {
     403: "Brak dostępu. Otwórz adres, który wypisało polecenie kata przejrzyj.",

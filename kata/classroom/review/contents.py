@@ -7,13 +7,13 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer, TextLexer
 
-from kata import score
 from kata.classroom.gradebook import Gradebook, Paper
 from kata.classroom.marks import CHECKED, position_of
+from kata.common.decoding import decode
+from kata.common.text import plain
 from kata.course import Question, Step, Task
-from kata.decoding import decode
-from kata.score import Result
-from kata.text import plain
+from kata.verdict import score
+from kata.verdict.score import Result
 
 _LONGEST_HIGHLIGHTED = 100_000  # characters
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from kata.classroom import tables
 from kata.classroom.results import ResultsFolder
 from kata.classroom.rosters.reading import NOT_LISTED, Person, Roster, read_roster, roster_of_format_1
-from kata.files import replace_file
+from kata.common.files import replace_file
 
 __all__ = ["NOT_LISTED", "Person", "Roster", "keep_rosters", "load_rosters"]
 

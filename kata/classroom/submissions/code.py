@@ -9,7 +9,7 @@ from kata.classroom.grader_files import Files
 from kata.classroom.remarks import Remark, flag, note
 from kata.classroom.submissions.entries import Entry
 from kata.course import Course, Step, Task
-from kata.sources import Definitions, broken_cells, definitions, is_notebook
+from kata.sources.definitions import Definitions, broken_cells, definitions, is_notebook
 
 
 @dataclass(frozen=True, eq=False)

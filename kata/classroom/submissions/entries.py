@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from kata.classroom.remarks import Remark, flag
-from kata.text import shorten
+from kata.common.text import shorten
 
 MAX_ARCHIVES_MB = 200  # all the archives of one submission, unpacked
 UNREADABLE = (

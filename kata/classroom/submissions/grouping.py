@@ -12,8 +12,8 @@ from pathlib import Path
 
 from kata.classroom.remarks import Remark, flag
 from kata.classroom.submissions.entries import UNREADABLE, Entry, archive_entries, folder_entries, without_suffix
+from kata.common.text import plain
 from kata.course import BadInput, Course
-from kata.text import plain
 
 MOODLE_SUFFIX = "_assignsubmission_file"
 

@@ -11,7 +11,7 @@ from kata.classroom.submissions.code import Layout, Source, source_of
 from kata.classroom.submissions.entries import UNREADABLE, Entry, with_archives
 from kata.classroom.submissions.grouping import Submission
 from kata.course import Course
-from kata.sources import from_notebook, is_code, is_notebook
+from kata.sources.definitions import from_notebook, is_code, is_notebook
 
 MAX_SOURCE_MB, MAX_DOCUMENT_MB, MAX_FILES = 1, 20, 100
 

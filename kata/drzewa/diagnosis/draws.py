@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from kata.explain.evidence import Evidence
+from kata.diagnosis.evidence import Evidence
 
 _ROWS = 50
 

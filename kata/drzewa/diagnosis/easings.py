@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from kata.explain.rules.assumptions import Arguments, Easing
+from kata.diagnosis.rules.assumptions import Arguments, Easing
 
 _SETTINGS = ("glebokosc", "ccp_alpha", "n_estimators", "learning_rate", "max_iter")
 

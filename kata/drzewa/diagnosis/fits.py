@@ -8,10 +8,10 @@ import pandas as pd
 from sklearn.base import is_regressor
 from sklearn.model_selection import check_cv
 
+from kata.common.text import count
+from kata.diagnosis.evidence import Evidence
 from kata.drzewa.diagnosis.watching import Trace, trace_of
-from kata.explain.evidence import Evidence
-from kata.explain.values import zapis
-from kata.text import count
+from kata.verdict.values import zapis
 
 Arguments = Mapping[str, Any]
 

@@ -8,8 +8,8 @@ import numpy as np
 from sklearn.base import BaseEstimator, is_regressor
 from sklearn.exceptions import NotFittedError
 
-from kata.explain.evidence import Evidence
-from kata.explain.source import called_name, find, names_written, quoted
+from kata.diagnosis.evidence import Evidence
+from kata.diagnosis.source import called_name, find, names_written, quoted
 
 _MODULES = ("tree", "ensemble", "model_selection", "inspection", "metrics", "base", "pipeline", "preprocessing")
 _OF_THE_NODES = ("feature", "threshold", "impurity", "children_left", "children_right", "node_count", "n_leaves")

@@ -5,9 +5,9 @@ from typing import Any
 import pandas as pd
 
 from kata.checks import pasuje
+from kata.diagnosis.evidence import Evidence
+from kata.diagnosis.rules.assumptions import with_the_index_mistake
 from kata.drzewa.diagnosis import from_scratch, impurity, tables
-from kata.explain.evidence import Evidence
-from kata.explain.rules.assumptions import with_the_index_mistake
 
 PROBES = impurity.PROBES | tables.PROBES | from_scratch.PROBES
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from kata.explain.evidence import Evidence
+from kata.diagnosis.evidence import Evidence
 
 _ROWS, _REPEATS = 30, 3
 _GROUPS = {"para": ["a", "b"], "sama": ["c"]}

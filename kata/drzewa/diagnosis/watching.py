@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from sklearn.base import BaseEstimator
 
-from kata.explain.evidence import Evidence
+from kata.diagnosis.evidence import Evidence
 
 _TOOLS = {
     "sklearn.model_selection": ("cross_val_score", "cross_validate", "cross_val_predict", "train_test_split"),

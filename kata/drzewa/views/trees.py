@@ -13,7 +13,7 @@ from matplotlib.textpath import text_to_path
 from sklearn.tree import DecisionTreeClassifier
 
 from kata import pages
-from kata.text import count
+from kata.common.text import count
 
 MOST_LEAVES = 200  # each adds about 4 kB to the page
 _FONT = FontProperties(family="sans-serif", size=11)

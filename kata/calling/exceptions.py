@@ -1,0 +1,76 @@
+"""An exception as the student should see it: at their own line, without the frames of the engine or of libraries."""
+
+import traceback
+from pathlib import Path
+
+from kata.calling.clock import TimeIsUp
+from kata.common.text import shorten
+from kata.verdict.problem import Event, Kind, Place, Problem
+
+
+class ProcessEnded(BaseException):
+    """Raised in place of `os._exit`."""
+
+
+# By the name of the exception's class, or of its nearest base.
+_ADVICE = {
+    "IndentationError": "Błąd składni: złe wcięcie. Wiersze jednego bloku zaczynaj od tej samej liczby spacji.",
+    "SyntaxError": "Błąd składni. Sprawdź nawiasy, cudzysłowy i dwukropki w tym wierszu i w poprzednim.",
+    "UnboundLocalError": "Zmienna jest używana, zanim dostała wartość.",
+    "NameError": "Python nie zna tej nazwy. Czy nie brakuje importu albo nie ma w niej literówki?",
+    "ImportError": "Import się nie udał. Sprawdź pisownię i korzystaj tylko z bibliotek kursu.",
+    "KeyError": "Nie ma takiego klucza, kolumny albo etykiety indeksu.",
+    "IndexError": "Nie ma elementu na tej pozycji. Czy nie jest to etykieta indeksu albo pusty wybór?",
+    "AttributeError": "Ten obiekt nie ma takiego atrybutu. Sprawdź pisownię i typ obiektu.",
+    "TypeError": "Operacja dostała wartość złego typu albo złe argumenty.",
+    "ValueError": "Operacja dostała wartość, z którą nie umie nic zrobić. Sprawdź kształty i zawartość argumentów.",
+    "ZeroDivisionError": "Dzielenie przez zero.",
+    "RecursionError": "Rekurencja się nie kończy. Sprawdź warunek stopu.",
+    "FileNotFoundError": "Nie ma takiego pliku.",
+    "BaseException": "Twój kod zgłosił wyjątek. Opisuje go angielski komunikat powyżej.",
+}
+
+
+def problem_of(error: BaseException, folder: Path) -> Problem:
+    """`error` came out of the code in that folder."""
+    frames = traceback.extract_tb(error.__traceback__)
+    if isinstance(error, SyntaxError) and error.filename:
+        frames.append(traceback.FrameSummary(error.filename, error.lineno, "", line=error.text or ""))
+    trace = own_places(frames, folder)
+    place = trace[-1] if trace else Place()
+    if isinstance(error, TimeIsUp):
+        return Problem(Kind.LIMIT, place, Event.STEP_TIME, trace=trace)
+    if isinstance(error, MemoryError):
+        return Problem(Kind.LIMIT, place, Event.MEMORY, trace=trace, exception=summary(error))
+    if isinstance(error, ProcessEnded):
+        cause = "Twój kod zakończył proces przez os._exit. Funkcja oddaje wynik instrukcją return."
+        return Problem(Kind.INTERRUPTED, place, trace=trace, cause=cause)
+    advice = next(_ADVICE[kind.__name__] for kind in type(error).__mro__ if kind.__name__ in _ADVICE)
+    return Problem(Kind.EXCEPTION, place, trace=trace, exception=summary(error), advice=advice)
+
+
+def summary(error: BaseException) -> str:
+    return shorten(f"{type(error).__name__}: {detail(error)}".removesuffix(": "), 400)
+
+
+def detail(error: BaseException) -> str:
+    if isinstance(error, SyntaxError):
+        return str(error.msg)
+    try:
+        text = str(error).strip()
+    except Exception:  # a class of the student's own
+        return ""
+    if "\nTraceback" in text:  # scikit-learn quotes the tracebacks of failed fits; the last line is the cause
+        return text.splitlines()[-1]
+    return text
+
+
+def own_places(frames: traceback.StackSummary, folder: Path) -> tuple[Place, ...]:
+    """The last three different places in the student's files."""
+    own = [frame for frame in frames if folder in Path(frame.filename).parents][-3:]
+    places = (Place(shown_path(each.filename, folder), each.lineno or 0, shorten(each.line or "", 200)) for each in own)
+    return tuple(dict.fromkeys(places))
+
+
+def shown_path(path: str | Path, folder: Path) -> str:
+    return Path(path).relative_to(folder.parent).as_posix()

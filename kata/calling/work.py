@@ -1,0 +1,165 @@
+"""Loads a student's functions and runs them so that whatever they do ends as a result or a Failure."""
+
+import importlib
+import inspect
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from kata.calling.conditions import Conditions
+from kata.calling.exceptions import problem_of, shown_path
+from kata.calling.failure import Call, Failure
+from kata.calling.leftovers import Leftovers
+from kata.calling.libraries import loading_libraries
+from kata.course import Course, Step
+from kata.sources.definitions import misplaced
+from kata.sources.stubs import stub_lines
+from kata.verdict.problem import Event, Kind, Place, Problem
+from kata.verdict.score import UNTOUCHED
+
+_PACKAGE = "zadania"
+
+
+class Work:
+    """One folder of modules. Whatever its name, it is imported as the package `zadania`."""
+
+    def __init__(self, course: Course, folder: Path, capture: bool = True, keeps_frames: bool = False) -> None:
+        self.course, self.folder, self.keeps_frames = course, folder, keeps_frames
+        self.conditions = Conditions(course.root, folder, capture)
+        self._failed_imports: dict[str, Failure] = {}  # so that a hanging import hangs once
+        self._functions: dict[Step, Callable[..., Any]] = {}
+        self._leftovers: Leftovers | None = None
+        self.forget_modules()
+
+    def close(self) -> None:
+        """Leaves the process as it was, so that it can load another folder."""
+        self.end_step()
+        self.forget_modules()
+        del sys.modules[_PACKAGE]
+
+    @cached_property
+    def misplaced(self) -> dict[Step, str]:
+        return misplaced(self.course, self.folder)
+
+    def path(self, task: str) -> Path:
+        return self.folder / f"{task}.py"
+
+    def file_of(self, step: Step) -> Place:
+        return Place(shown_path(self.path(step.task), self.folder))
+
+    def begin_step(self, step: Step) -> None:
+        self.end_step()
+        with suppress(OSError):  # ahead of the time limit, and only for a module that wants it
+            if b"matplotlib" in self.path(step.task).read_bytes():
+                with loading_libraries():
+                    importlib.import_module("matplotlib.pyplot")
+        self._leftovers = Leftovers()
+
+    def end_step(self) -> None:
+        """A module's top level may have made the settings that are undone here, so it will have to run again."""
+        if self._leftovers and self._leftovers.undo():
+            self.forget_modules()
+        self._leftovers = None
+
+    def function(self, step: Step) -> Callable[..., Any]:
+        """The step's function, if it exists, has the right signature and is no longer a stub."""
+        if step not in self._functions:
+            function = vars(self._module(step)).get(step.name)
+            if not callable(function):
+                raise self._unusable(step, self.file_of(step), f"W pliku brakuje funkcji {step.name}.")
+            self._check_signature(step, function)
+            self._check_written(step, function)
+            self._functions[step] = function
+        return self._functions[step]
+
+    def place(self, step: Step, function: Callable[..., Any]) -> Place:
+        code = getattr(inspect.unwrap(function), "__code__", None)
+        line = code.co_firstlineno if code and Path(code.co_filename) == self.path(step.task) else 0
+        return replace(self.file_of(step), line=line)
+
+    @contextmanager
+    def running(self, call: Call | None) -> Iterator[None]:
+        """All of the student's code runs in here: a call, or with None a module's top level."""
+        try:
+            with self.conditions.applied():
+                yield
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
+            failure = Failure(self._problem(error, call))
+            failure.call = call
+            raise failure from error
+
+    def _problem(self, error: BaseException, call: Call | None) -> Problem:
+        problem = problem_of(error, self.folder)
+        if not call and problem.kind is Kind.EXCEPTION:
+            return replace(problem, kind=Kind.MODULE, event=Event.IMPORT_FAILED)
+        return problem
+
+    def _module(self, step: Step) -> ModuleType:
+        if step.task in self._failed_imports:
+            raise self._failed_imports[step.task]
+        if not self.path(step.task).is_file():
+            file = self.file_of(step)
+            raise Failure(
+                Problem(Kind.MODULE, file, cause=f"Brakuje pliku {file}. {self.misplaced.get(step, '')}".strip())
+            )
+        try:
+            with self.running(None):
+                return importlib.import_module(f"{_PACKAGE}.{step.task}")
+        except Failure as failure:
+            self._failed_imports[step.task] = failure
+            raise
+
+    def _check_signature(self, step: Step, function: Callable[..., Any]) -> None:
+        if _outline(function) != _outline(eval(f"lambda {step.parameters}: None")):
+            cause = (
+                f"Sygnatura funkcji {step.name} została zmieniona. Przywróć jej parametry i wartości domyślne; "
+                "dodatkowe parametry przenieś do funkcji pomocniczej."
+            )
+            raise self._unusable(step, self.place(step, function), cause)
+
+    def _check_written(self, step: Step, function: Callable[..., Any]) -> None:
+        stub_line = stub_lines(self.path(step.task)).get(step.name, 0)
+        place = self.place(step, function)
+        # A later import or assignment may have replaced a stub that still stands in the file.
+        if 0 < place.line <= stub_line and function.__name__ == step.name:
+            problem = Problem(Kind.NONE, replace(place, line=stub_line), advice=self.misplaced.get(step, ""))
+            raise Failure(problem, state=UNTOUCHED)
+
+    def _unusable(self, step: Step, place: Place, cause: str) -> Failure:
+        return Failure(Problem(Kind.MODULE, place, expected=f"def {step.name}({step.parameters}):", cause=cause))
+
+    def forget_modules(self) -> None:
+        siblings = {path.stem for path in self.folder.glob("*")}
+        for name, module in list(sys.modules.items()):
+            top = name.partition(".")[0]
+            if top == _PACKAGE or (top in siblings and self._is_own(module)):
+                del sys.modules[name]
+        self._functions.clear()
+        sys.modules[_PACKAGE] = ModuleType(_PACKAGE)
+        sys.modules[_PACKAGE].__path__ = [str(self.folder)]
+        importlib.invalidate_caches()
+
+    def _is_own(self, module: ModuleType) -> bool:
+        file = getattr(module, "__file__", None)
+        if file is None:  # a folder with no __init__.py is a package too
+            return (self.folder / getattr(module, "__name__", "?").replace(".", "/")).is_dir()
+        return Path(file).is_relative_to(self.folder)
+
+
+def _outline(function: Callable[..., Any]) -> list[tuple] | None:
+    """The parameters without their annotations. A list may stand for a tuple of defaults."""
+    try:
+        parameters = inspect.signature(function).parameters
+    except (TypeError, ValueError):  # a callable without a signature
+        return None
+    return [
+        (name, given.kind, repr(tuple(given.default) if isinstance(given.default, list) else given.default))
+        for name, given in parameters.items()
+    ]

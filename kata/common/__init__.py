@@ -1,0 +1,1 @@
+"""What any program needs: errors, safe text, decoding and replacing a file."""

@@ -1,0 +1,29 @@
+"""Replaces a file at once or not at all, so that a kill or a full disk never leaves half of one."""
+
+import os
+import uuid
+from contextlib import suppress
+from pathlib import Path
+
+from kata.common.errors import Fault
+
+
+def replace_file(path: Path, content: bytes | str) -> None:
+    data = content.encode() if isinstance(content, str) else content
+    with suppress(OSError):
+        if path.read_bytes() == data:
+            return
+    draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with draft.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except PermissionError as error:
+        message = f"Nie można zapisać pliku {path}. Jeśli jest otwarty w Excelu albo innym programie, zamknij go"
+        raise Fault(f"{message} i spróbuj ponownie. Dotychczasowe wyniki są zachowane.") from error
+    finally:
+        with suppress(OSError):
+            draft.unlink(missing_ok=True)

@@ -1,0 +1,75 @@
+"""Names the student's mistake: the first rule that recognises it wins, and with none there is no cause."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+
+from kata.diagnosis.evidence import Evidence, Rule
+from kata.diagnosis.rules import assumptions, attributes, calls, code, lookups, names, repairs, results, syntax
+from kata.verdict.problem import Event, Kind
+
+
+def diagnose(evidence: Evidence) -> str:
+    return _first(_rules(evidence), evidence)
+
+
+def _first(rules: Iterable[Rule], evidence: Evidence) -> str:
+    for rule in rules:
+        # A rule may take its evidence for granted. If that is not there, it does not apply.
+        with suppress(Exception):
+            if cause := rule(evidence):
+                return cause
+    return ""
+
+
+def _rules(evidence: Evidence) -> list[Rule]:
+    """From direct evidence, through experiments, to what merely narrows the search."""
+    problem = evidence.failure.problem
+    if problem.event is Event.STEP_TIME:
+        return [code.loop_that_changes_nothing]
+    if problem.kind not in (Kind.RESULT, Kind.EXCEPTION, Kind.MODULE):
+        return [results.stated_by_the_test]
+    if evidence.error is None and problem.kind is Kind.MODULE:
+        return [code.misnamed_function, results.stated_by_the_test]
+    if evidence.error is None:
+        return [
+            *results.RETURNED_THE_WRONG_THING,
+            code.return_inside_a_loop,
+            _unused_argument_and_its_effect,
+            *code.RULES,
+            *evidence.from_topic("RESULT_RULES"),
+            results.stated_by_the_test,
+            assumptions.assumption_about_the_input,
+            *results.COMPARISONS,
+            *_LAST_RESORTS,
+            results.other_names,
+            results.missing_rows,
+            results.one_value_everywhere,
+        ]
+    slips = [*syntax.RULES, *evidence.from_topic("EXCEPTION_RULES"), *names.RULES, *attributes.RULES, *calls.RULES]
+    facts = [*lookups.FACTS, *calls.FACTS, *attributes.FACTS]
+    if problem.kind is Kind.MODULE:
+        return [*slips, *lookups.RULES, code.work_at_the_top_level]
+    return [
+        *slips,
+        *lookups.RULES,
+        code.exhausted_generator,
+        assumptions.assumption_about_the_input,
+        *_LAST_RESORTS,
+        *facts,
+        code.unused_argument,
+    ]
+
+
+def _unused_argument_and_its_effect(evidence: Evidence) -> str | None:
+    if cause := code.unused_argument(evidence) or code.overwritten_argument(evidence):
+        effect = _first([*evidence.from_topic("RESULT_RULES"), results.stated_by_the_test], evidence)
+        return f"{cause} {effect}".strip()
+    return None
+
+
+_LAST_RESORTS = [
+    code.leans_on_a_failed_step,
+    repairs.a_likely_edit_mends_it,
+    results.only_one_special_case,
+    repairs.another_edit_mends_it,
+]

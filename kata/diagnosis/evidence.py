@@ -1,0 +1,135 @@
+"""All that a rule may look at: what the code says, what it did, what it raised, and a way to try it again."""
+
+import ast
+import inspect
+import traceback
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+from types import FrameType
+from typing import Any, Protocol
+
+import numpy as np
+
+from kata.calling.exceptions import detail
+from kata.calling.failure import Comparison, Failure
+from kata.course import Step
+from kata.diagnosis.source import Source, parse
+
+Function = Callable[..., Any]
+
+
+class NoAnswer(Exception):
+    """The student's code raised, or ran for too long, in an experiment."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """One test in a survey, in which a mismatch is noted and does not end the test."""
+
+    passed: bool
+    special_case: str
+    comparisons: Sequence[Comparison]
+
+
+class Laboratory(Protocol):
+    """Runs the student's code again. Nothing that happens here changes a verdict."""
+
+    @property
+    def function(self) -> Function: ...
+
+    @property
+    def is_in_hidden_test(self) -> bool: ...
+
+    @property
+    def has_time(self) -> bool: ...
+
+    def attempt(self, action: Callable[[], Any]) -> Any:
+        """Raises NoAnswer."""
+
+    def call(self, function: Function, *arguments: Any, briefly: bool = False) -> Any:
+        """On copies of the arguments. Raises NoAnswer."""
+
+    def passes_failed_test(self, function: Function) -> bool: ...
+
+    def passes_every_test(self, function: Function) -> bool: ...
+
+    def survey(self) -> list[Outcome]: ...
+
+    def has_failed(self, step_name: str) -> bool: ...
+
+    def has_passed(self, step_name: str) -> bool: ...
+
+
+@dataclass(frozen=True)
+class Evidence:
+    step: Step
+    folder: Path
+    failure: Failure
+    lab: Laboratory
+    topic: Any = None  # the topic's `diagnosis` module
+
+    @cached_property
+    def source(self) -> Source:
+        return Source(self.folder / f"{self.step.task}.py", self.step.name)
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        return dict(self.failure.call.arguments) if self.failure.call else {}
+
+    @cached_property
+    def arguments_of_step(self) -> list[str]:
+        """The names of all its parameters, given in this call or not."""
+        return list(inspect.signature(self.lab.function).parameters)
+
+    def ask(self, *arguments: Any) -> Any:
+        """What the function returns for other arguments."""
+        return self.lab.call(self.lab.function, *arguments)
+
+    def from_topic(self, name: str, default: Any = ()) -> Any:
+        return getattr(self.topic, name, default)
+
+    @property
+    def error(self) -> Any:
+        """The exception that the student's code raised, if any."""
+        return self.failure.__cause__
+
+    @cached_property
+    def message(self) -> str:
+        return detail(self.error) if self.error else ""
+
+    @property
+    def frame(self) -> FrameType:
+        """The innermost of the student's frames."""
+        return self._site[0]
+
+    @cached_property
+    def node(self) -> Any:
+        """The expression or statement that was running in that frame."""
+        frame, instruction = self._site
+        line, end_line, column, end_column = next(islice(frame.f_code.co_positions(), instruction // 2, None))
+        nodes = [
+            node for node in ast.walk(parse(Path(frame.f_code.co_filename))) if isinstance(node, ast.expr | ast.stmt)
+        ]
+        ending_there = [node for node in nodes if (node.end_lineno, node.end_col_offset) == (end_line, end_column)]
+        around = [node for node in ending_there if (node.lineno, node.col_offset) <= (line, column)]
+        return around[-1] if around else None
+
+    def value_of(self, node: ast.expr) -> Any:
+        """That expression's value in the frame that raised."""
+        names = {**self.frame.f_globals, **self.frame.f_locals, "__key": np.s_}  # np.s_ evaluates slices too
+        return self.lab.attempt(lambda: eval(f"__key[{ast.unparse(node)}]", names))
+
+    @cached_property
+    def _site(self) -> tuple[FrameType, int]:
+        sites, link = [], self.error.__traceback__
+        for frame, _ in traceback.walk_tb(link):
+            if self.folder in Path(frame.f_code.co_filename).parents:
+                sites.append((frame, link.tb_lasti))
+            link = link.tb_next
+        return sites[-1]
+
+
+Rule = Callable[[Evidence], str | None]

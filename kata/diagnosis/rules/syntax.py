@@ -1,0 +1,110 @@
+"""A file that Python cannot read, and code that belongs to a notebook or a console."""
+
+import re
+from pathlib import Path
+
+from kata.diagnosis.evidence import Evidence
+from kata.sources.stubs import stub_lines
+
+_NOT_UTF8 = "Plik nie jest zapisany w UTF-8. Zapisz go ponownie w tym kodowaniu."
+_NO_PYTEST = "Nie wywołuj w rozwiązaniu funkcji pytesta: pominięty test nie daje punktów."
+_NO_INPUT = "Nie używaj input(): nikt nie odpowie, a wszystko, czego funkcja potrzebuje, dostaje w argumentach."
+
+_BY_LINE = {
+    r"^\s*[%!]": "Wiersz zaczynający się od % albo ! to składnia notatnika, której plik .py nie zna. Usuń go.",
+    r"^\s*```": "Znaczniki ``` pochodzą z Markdowna i nie są kodem. Usuń je.",
+    r"^\s*(>>>|In \[\d*\]:)": "Ten wiersz został wklejony razem ze znakiem zachęty konsoli. Zostaw sam kod.",
+    r"^\s*pip install": "Polecenie pip wpisuje się w terminalu, a nie w pliku .py. Usuń ten wiersz.",
+    r"^\s*(//|/\*)": "Komentarz zaczyna się w Pythonie od znaku #.",
+    r"^\s*else\s+if\b": "Zamiast `else if` pisze się w Pythonie `elif`.",
+    r"^\s*else\s+[^:\s]": "Po `else` nie pisze się warunku. Użyj `elif`.",
+    r"&&|\|\|": "W Pythonie nie ma && ani ||. Warunki łączą `and` i `or`, a maski & i |.",
+    r"(\+\+|--)\s*;?\s*$": "W Pythonie nie ma ++ ani --. Napisz `+= 1` albo `-= 1`.",
+    r"=<|=>": "Znak równości stoi w porównaniu na drugim miejscu: `<=`, `>=`.",
+    r"^\s*(if|elif|while)\b[^=]*![\w(]": "Zaprzeczenie to w Pythonie `not`, a dla maski `~`.",
+}
+_BY_MESSAGE = {
+    "codec can't decode": _NOT_UTF8,
+    "Non-UTF-8": _NOT_UTF8,
+    "null bytes": _NOT_UTF8,
+    "invalid non-printable character": "W tym wierszu jest niewidoczny znak, zwykle twarda spacja. Przepisz wiersz.",
+    "invalid character": "W tym wierszu jest znak drukarski (cudzysłów, minus albo symbol). Wpisz go z klawiatury.",
+    "expected ':'": "Na końcu tego wiersza brakuje dwukropka.",
+    "Maybe you meant '=='": "Pojedynczy znak = przypisuje. Do porównania służy ==, a w słowniku dwukropek.",
+    "was never closed": "Nawias otwarty w tym wierszu nie został zamknięty.",
+    "unmatched": "W tym wierszu jest nawias zamykający, który nie ma pary.",
+    "does not match opening": "Nawias zamykający nie pasuje do otwierającego: któregoś brakuje albo ma inny kształt.",
+    "unterminated": "Napis zaczęty w tym wierszu nie ma zamykającego cudzysłowu.",
+    "forgot a comma": "Między dwoma wyrażeniami brakuje przecinka, operatora albo nawiasu zamykającego.",
+    "Missing parentheses in call to 'print'": "print jest funkcją, więc wymaga nawiasów: print(...).",
+    "'return' outside function": "Instrukcja return stoi poza funkcją: brakuje jej wcięcia.",
+    "expected an indented block": "Po wierszu z dwukropkiem jest złe wcięcie: blok musi być wcięty głębiej.",
+    "unexpected indent": "Ten wiersz ma złe wcięcie: głębsze niż poprzedni, choć nie zaczyna się tu blok.",
+    "unindent does not match": "Ten wiersz ma złe wcięcie: nie pasuje do żadnego z wcześniejszych bloków.",
+    "inconsistent use of tabs": "Wcięcia mieszają tabulatory ze spacjami. Zostaw same spacje.",
+    "positional argument follows keyword": "Argument bez nazwy stoi po argumencie z nazwą. Nazwij go albo przestaw.",
+    "keyword argument repeated": "Ten sam parametr został podany w wywołaniu dwa razy.",
+}
+_BY_CLASS = {
+    "NotImplementedError": "Wykonał się wiersz `raise NotImplementedError`. Usuń go, gdy funkcja jest napisana.",
+    "SystemExit": "Nie używaj sys.exit() ani exit(): funkcja oddaje wynik instrukcją return.",
+    "EOFError": _NO_INPUT,
+    "OutcomeException": _NO_PYTEST,
+    "Exit": _NO_PYTEST,
+}
+
+
+def unfinished_merge(evidence: Evidence) -> str | None:
+    if not isinstance(evidence.error, SyntaxError):
+        return None
+    text = Path(evidence.error.filename or evidence.source.path).read_text("utf-8", errors="replace")
+    if re.search(r"^(<{7}|>{7})( |$)|^={7}$", text, re.MULTILINE):
+        return (
+            "W pliku zostały znaczniki konfliktu gita (<<<<<<<, =======, >>>>>>>): scalanie nie jest dokończone. "
+            "Zostaw jedną wersję kodu i usuń znaczniki."
+        )
+    return None
+
+
+def unreadable_file(evidence: Evidence) -> str | None:
+    if "null bytes" in evidence.message:  # a ValueError before Python 3.12
+        return _NOT_UTF8
+    if not isinstance(evidence.error, SyntaxError):
+        return None
+    line = re.sub(r"\"[^\"]*\"|'[^']*'|#.*", "", evidence.error.text or "")
+    by_line = (cause for pattern, cause in _BY_LINE.items() if re.search(pattern, line))
+    by_message = (cause for words, cause in _BY_MESSAGE.items() if words in evidence.message)
+    return next(by_line, None) or next(by_message, None)
+
+
+def notebook_code(evidence: Evidence) -> str | None:
+    if isinstance(evidence.error, NameError):
+        if evidence.error.name in ("get_ipython", "display"):
+            return f"{evidence.error.name}() to składnia notatnika, której plik .py nie zna. Usuń to wywołanie."
+        if evidence.source.text.lstrip().startswith("{") and '"cells"' in evidence.source.text:
+            return "Ten plik to notatnik ze zmienionym rozszerzeniem. Przenieś do pliku .py sam kod funkcji."
+    return None
+
+
+def unwritten_callee(evidence: Evidence) -> str | None:
+    code = evidence.frame.f_code
+    if isinstance(evidence.error, NotImplementedError) and code.co_name in stub_lines(Path(code.co_filename)):
+        return f"Twój kod wywołuje funkcję {code.co_name}, która jest jeszcze do zrobienia. Napisz ją najpierw."
+    return None
+
+
+def leaves_the_function(evidence: Evidence) -> str | None:
+    if "reading from stdin" in evidence.message:
+        return _NO_INPUT
+    if isinstance(evidence.error, NotImplementedError) and type(evidence.node).__name__ != "Raise":
+        return None  # a library's own
+    return next((_BY_CLASS[kind.__name__] for kind in type(evidence.error).__mro__ if kind.__name__ in _BY_CLASS), None)
+
+
+def reads_a_file(evidence: Evidence) -> str | None:
+    if isinstance(evidence.error, FileNotFoundError) and "read" in evidence.failure.problem.place.code:
+        return "Kod wczytuje plik, którego tu nie ma. Nie musi niczego wczytywać: dane dostaje w argumentach."
+    return None
+
+
+RULES = [unfinished_merge, unreadable_file, notebook_code, unwritten_callee, leaves_the_function, reads_a_file]

@@ -1,0 +1,1 @@
+"""What a student's files hold, told from their text alone: none of the code runs here."""

@@ -1,0 +1,1 @@
+"""A problem, a step's result, the score, and their Polish."""
