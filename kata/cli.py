@@ -140,7 +140,7 @@ def wydaj(
 ) -> None:
     """Utwórz repozytorium dla studentów."""
     with _teachers_imports():
-        from kata.classroom.handout import hand_out
+        from kata.teacher.handing_out.repository import hand_out
 
     course = _course(PACKAGED_COURSE)
     checked_table(course)
@@ -168,7 +168,7 @@ def ocen(
 ) -> None:
     """Oceń prace całej grupy."""
     with _teachers_imports():
-        from kata.classroom.grading import Request, grade_class
+        from kata.teacher.whole_class import Request, grade_class
 
     course = _course(PACKAGED_COURSE)
     processes = None if procesy is None else _number("--procesy", procesy, 1, 1000)
@@ -184,7 +184,7 @@ def przejrzyj(
 ) -> None:
     """Sprawdź oznaczone prace i oceń odpowiedzi w przeglądarce."""
     with _teachers_imports():
-        from kata.classroom.review import review
+        from kata.teacher.marking import review
 
     number = 0 if port is None else _number("--port", port, 1, 65535)
     review(_course(PACKAGED_COURSE), wyniki, number, open_browser=not bez_przegladarki)

@@ -1,1 +1,1 @@
-"""The student's verbs: `sledz`, `podpowiedz` and `pokaz`."""
+"""The student's verbs, the check in a notebook, and the score of a push."""

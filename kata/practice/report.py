@@ -16,7 +16,8 @@ from kata.course.table import Table
 from kata.pages import evidence
 from kata.practice.cache import Entry, TaskReport
 from kata.runner import Job, Runner
-from kata.runner.pool import Pool, progress_bar, result_of
+from kata.runner.pool import Pool, result_of
+from kata.terminal.progress import progress_bar
 
 _MOST_PROCESSES = 3  # each takes up to 400 MB, and the longest task bounds the time anyway
 _ROWS_PER_LIMIT = 10_000

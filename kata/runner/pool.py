@@ -1,17 +1,13 @@
 """Work on several cores under a progress bar. Ctrl-C ends all of it at once."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager
 from typing import Any, TypeVar
 from weakref import WeakSet
 
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
-
 from kata.course import Course, Fault
 from kata.runner.runner import Runner
-from kata.terminal import console
 
 T = TypeVar("T")
 
@@ -58,10 +54,3 @@ def result_of(future: Future[T]) -> T:
     while not wait([future], timeout=0.2).done:  # on Windows, Ctrl-C does not interrupt an endless wait
         pass
     return future.result()
-
-
-@contextmanager
-def progress_bar(label: str, total: int) -> Iterator[Callable[[], None]]:
-    with Progress(label, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), console=console) as progress:
-        bar = progress.add_task(label, total=total)
-        yield lambda: progress.advance(bar)

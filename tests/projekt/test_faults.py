@@ -112,9 +112,9 @@ def test_our_fault_leaves_the_points_empty_and_a_platform_says_whose_it_is(tmp_p
     repo, bundle = tmp_path / "repo", tmp_path / "bundle"
     assert run_kata("wydaj", repo, "--ukryte", f"--classroom50={bundle}", cwd=root).returncode == 0
     shutil.copy(work / "zadanie1.py", repo / "zadania")
-    push = run(sys.executable, "-m", "kata.classroom.actions", cwd=repo)
+    push = run(sys.executable, "-m", "kata.practice.push", cwd=repo)
     assert push.returncode == 2 and "z winy narzędzia: odwroc" in push.stdout and "Points" not in push.stdout
-    grade = f"from kata.classroom.classroom50 import *; main(Path({str(bundle)!r}), Path.cwd())"
+    grade = f"from kata.teacher.judging.classroom50 import *; main(Path({str(bundle)!r}), Path.cwd())"
     release = run(sys.executable, "-c", grade, cwd=repo)
     assert release.returncode == 1 and "z winy narzędzia" in release.stdout and not (repo / "result.json").exists()
 

@@ -11,14 +11,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kata.classroom.arithmetic import add_up, grade_for
-from kata.classroom.export import export
-from kata.classroom.gradebook import Gradebook
-from kata.classroom.marks import make_mark, put_mark, read_marks
-from kata.classroom.remarks import flag
-from kata.classroom.results import ResultsFolder
-from kata.classroom.rosters.reading import read_roster
 from kata.course import BadInput, Fault
+from kata.teacher.collecting.remarks import flag
+from kata.teacher.exports import export
+from kata.teacher.grades.arithmetic import add_up, grade_for
+from kata.teacher.grades.gradebook import Gradebook
+from kata.teacher.ledger.folder import ResultsFolder
+from kata.teacher.ledger.marks import make_mark, put_mark, read_marks
+from kata.teacher.people.rosters import read_roster
 from kata.verdict.problem import Kind, Problem
 from kata.verdict.score import Result
 from tests.projekt import systems

@@ -8,7 +8,7 @@ import sys
 import psutil
 import pytest
 
-from kata.classroom.bubblewrap import NoSandbox, working_walls
+from kata.teacher.judging.bubblewrap import NoSandbox, working_walls
 from tests.projekt.helpers import Background, copy_course, definition, make_work, run_kata
 from tests.projekt.systems import grades_table
 

@@ -119,16 +119,16 @@ def test_a_used_folder_or_a_solved_source_is_refused(tmp_path):
 
 
 def test_the_workflow_saves_its_cache_before_the_step_that_may_fail():
-    steps = yaml.safe_load((ROOT / "kata" / "classroom" / "templates" / "classroom.yml").read_bytes())
+    steps = yaml.safe_load((ROOT / "kata" / "teacher" / "handing_out" / "templates" / "classroom.yml").read_bytes())
     *_, saving, scoring = steps["jobs"]["run-autograding-tests"]["steps"]
-    assert saving["uses"].startswith("actions/cache/save") and "kata.classroom.actions" in scoring["run"]
+    assert saving["uses"].startswith("actions/cache/save") and "kata.practice.push" in scoring["run"]
 
 
 @pytest.mark.slow
 def test_a_push_is_annotated_and_a_students_text_stays_text(tmp_path):
     repo, summary = hand_out(tmp_path / "repo", "--ukryte"), tmp_path / "summary.md"
     make_work(repo / "zadania", zadanie1=GINI + SHOUTS)
-    done = run(sys.executable, "-m", "kata.classroom.actions", cwd=repo, GITHUB_STEP_SUMMARY=str(summary))
+    done = run(sys.executable, "-m", "kata.practice.push", cwd=repo, GITHUB_STEP_SUMMARY=str(summary))
     first, *annotations, points, report = commands(done.stdout)
     assert done.returncode == 1 and re.search(r"Ziarno: \d+", done.stdout)
     assert re.match(r"::error file=zadania/zadanie1.py,line=\d+,title=wytrenuj_pien::.*%0A.*100%25", first)
@@ -145,7 +145,7 @@ def test_a_push_is_annotated_and_a_students_text_stays_text(tmp_path):
 def test_actionlint_accepts_the_workflows():
     done = run(
         "actionlint",
-        ROOT / "kata" / "classroom" / "templates" / "classroom.yml",
+        ROOT / "kata" / "teacher" / "handing_out" / "templates" / "classroom.yml",
         *(ROOT / ".github" / "workflows").iterdir(),
     )
     assert (done.returncode, done.stdout) == (0, "")

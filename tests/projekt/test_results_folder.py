@@ -7,9 +7,10 @@ import sys
 
 import pytest
 
-from kata.classroom.bubblewrap import NoSandbox, working_walls
-from kata.classroom.grader_files import verdict_digest, write_files
 from kata.course import load_course
+from kata.teacher.files.folders import write_files
+from kata.teacher.judging.bubblewrap import NoSandbox, working_walls
+from kata.teacher.judging.digest import verdict_digest
 from tests.projekt.archives import zipped_without_the_flag
 from tests.projekt.helpers import ROOT, SAMPLES, copy_course, copy_sample, make_work, run_kata, run_pytest
 from tests.projekt.systems import grades_table

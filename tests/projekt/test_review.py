@@ -13,13 +13,13 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 from werkzeug.serving import make_server
 
-from kata.classroom import marks
-from kata.classroom.record import Record
-from kata.classroom.remarks import flag
-from kata.classroom.results import ResultsFolder
-from kata.classroom.review.app import make_app
-from kata.classroom.review.desk import Desk
 from kata.course import Fault
+from kata.teacher.collecting.remarks import flag
+from kata.teacher.ledger import marks
+from kata.teacher.ledger.folder import ResultsFolder
+from kata.teacher.ledger.record import Record
+from kata.teacher.marking.app import make_app
+from kata.teacher.marking.desk import Desk
 from kata.verdict import score
 from kata.verdict.problem import Kind, Place, Problem
 from kata.verdict.score import Result

@@ -13,10 +13,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kata.classroom.grader_files import read_files, write_files
-from kata.classroom.submissions import find_submissions, read_submission
 from kata.course import BadInput
 from kata.sources.definitions import definitions, from_notebook
+from kata.teacher.collecting.grouping import find_submissions
+from kata.teacher.collecting.reading import read_submission
+from kata.teacher.files.folders import read_files, write_files
 from tests.projekt.archives import notebook, tarred, with_a_password, zipped, zipped_without_the_flag
 from tests.projekt.helpers import COURSE, ROOT, make_work, run_pytest
 

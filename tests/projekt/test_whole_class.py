@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import pytest
 
-from kata.classroom.grader_files import write_files
+from kata.teacher.files.folders import write_files
 from tests.projekt import systems
 from tests.projekt.archives import notebook, tarred, with_a_password, zipped, zipped_without_the_flag
 from tests.projekt.helpers import COURSE, ROOT, copy_course, run_kata

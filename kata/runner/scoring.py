@@ -1,0 +1,20 @@
+"""A run that gives points: its seed, its memory and its steps."""
+
+import secrets
+from pathlib import Path
+
+from kata.course import Course
+from kata.runner import Job, Runner
+from kata.verdict.score import Result
+
+MEMORY_LIMIT = {"KATA_MEMORY_LIMIT": "2000000000"}  # bytes; the worker applies it
+
+
+def draw_seed() -> int:
+    return secrets.randbelow(10**9)
+
+
+def grade_folder(runner: Runner, course: Course, folder: Path, seed: int) -> list[Result]:
+    """All the main steps, and those of the extras that were begun."""
+    job = Job(folder, [step for task in course.begun_tasks(folder) for step in task.steps], seed)
+    return list(runner.run(job, course.submission_seconds))

@@ -1,0 +1,135 @@
+"""Finds each task's code by the functions that it defines, and lays it out as `zadania/`. None of it runs here."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from kata.course import Course, Step, Task
+from kata.sources.definitions import Definitions, broken_cells, definitions, is_notebook
+from kata.teacher.collecting.entries import Entry
+from kata.teacher.collecting.remarks import Remark, flag, note
+from kata.teacher.files.folders import Files
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    entry: Entry
+    code: bytes
+    defines: Definitions
+
+    def is_named_for(self, task: str) -> bool:
+        return self.entry.name.lower() == f"{task}.py"
+
+    @property
+    def is_among_solutions(self) -> bool:
+        return "rozwiazania" in self.entry.parts[:-1]
+
+    def preference(self, task: str) -> tuple:
+        """A file of the task's own name wins, then one in `zadania/`, then the shallowest."""
+        parts, is_own = self.entry.parts, self.is_named_for(task)
+        is_last_resort = self.defines.is_broken and not is_own
+        is_elsewhere = parts[-2:-1] != ("zadania",)
+        return (
+            self.is_among_solutions,
+            is_last_resort,
+            not is_own,
+            is_elsewhere,
+            is_notebook(parts[-1]),
+            len(parts),
+            parts,
+        )
+
+
+def source_of(entry: Entry, code: bytes, course: Course) -> Source:
+    """An import or an assignment defines a step only in the file of that step's task."""
+    found = definitions(code, [step.name for step in course.steps])
+    own = {step.name for step in course.steps if entry.name.lower() == f"{step.task}.py"}
+    written = {name: tree for name, tree in found.written.items() if tree or name in own or found.is_broken}
+    return Source(entry, code, Definitions(written, found.stubs, found.is_broken))
+
+
+class Layout:
+    def __init__(self, course: Course, sources: Sequence[Source]) -> None:
+        self._course, self._sources = course, sources
+        self.files: Files = {}
+        self.remarks: list[Remark] = []
+        self.used: list[Source] = []
+        self.from_notebooks: list[str] = []
+        self._borrowed: dict[Source, list[str]] = {}
+        for task in course.tasks:
+            self._lay_out(task)
+        for source, names in self._borrowed.items():
+            self.remarks.append(note(f"Z pliku {source.entry.path} wzięto: {', '.join(names)}."))
+        self.remarks += self._doubts()
+
+    def _lay_out(self, task: Task) -> None:
+        chosen = {step: source for step in task.steps if (source := self._choose(step))}
+        own = [source for source in self._in_order(task.name) if source.is_named_for(task.name)]
+        if not chosen and not own:
+            return
+        main = Counter(chosen.values()).most_common(1)[0][0] if chosen else own[0]
+        additions = [line for step in task.steps for line in self._additions(step, main, chosen)]
+        code = main.code if main.is_named_for(task.name) else _without_imports_of(task.name, main.code)
+        self.files[f"{task.name}.py"] = code + "".join(f"\n\n{line}\n" for line in additions).encode()
+        self.used += [main, *chosen.values()]
+        for source in dict.fromkeys(chosen.values()):
+            steps = [step.name for step in chosen if chosen[step] is source]
+            if source not in own[:1]:
+                self._borrowed.setdefault(source, []).extend([task.name] if len(steps) == len(task.steps) else steps)
+            if is_notebook(source.entry.name):
+                self.from_notebooks += steps
+
+    def _in_order(self, task: str) -> list[Source]:
+        return sorted(self._sources, key=lambda source: source.preference(task))
+
+    def _choose(self, step: Step) -> Source | None:
+        writers = [source for source in self._in_order(step.task) if step.name in source.defines.written]
+        other_tasks = [task.name for task in self._course.tasks if task.name != step.task]
+        # Another task's file may well have a helper of this name. It counts only if nothing else does.
+        writers = [source for source in writers if not any(map(source.is_named_for, other_tasks))] or writers[:1]
+        if not writers:
+            return None
+        first, *others = writers
+        if rivals := [source.entry.path for source in others if _differ(first, source, step.name)]:
+            remark = flag(f"{step.task}: oceniono {first.entry.path}, a inna wersja jest w {', '.join(rivals[:3])}.")
+            self.remarks += [] if remark in self.remarks else [remark]
+        return first
+
+    def _additions(self, step: Step, main: Source, chosen: dict[Step, Source]) -> Iterator[str]:
+        source = chosen.get(step)
+        if source is None and not main.is_named_for(step.task) and step.name not in main.defines.stubs:
+            yield f"def {step.name}({step.parameters}):\n    raise NotImplementedError"
+        elif source and source is not main:
+            module = f"{step.task}_{list(dict.fromkeys(chosen.values())).index(source) + 1}"
+            self.files[f"{module}.py"] = _without_imports_of(step.task, source.code)
+            lines = [
+                f"from zadania import {module}  # z pliku {source.entry.path!a}",
+                f"{step.name} = {module}.{step.name}",
+            ]
+            from_main = [other.name for other in chosen if chosen[other] is main]
+            yield "\n".join(
+                [*lines, *(f"{module}.{name} = {name}" for name in from_main if name not in source.defines.written)]
+            )
+
+    def _doubts(self) -> Iterator[Remark]:
+        if leaked := [source.entry.path for source in self.used if source.is_among_solutions]:
+            yield flag(f"Oceniony kod leży w katalogu rozwiazania ({leaked[0]}). Sprawdź, czy to nie wyciek wzorców.")
+        steps = [step.name for step in self._course.steps]
+        for source in self._sources:
+            if is_notebook(source.entry.name) and (
+                lost := [name for name in broken_cells(source.code) if name in steps]
+            ):
+                yield flag(f"W {source.entry.path} pominięto komórki z błędem składni: {', '.join(lost)}.")
+
+
+def _differ(first: Source, second: Source, name: str) -> bool:
+    if first.defines.is_broken or second.defines.is_broken:
+        return first.code != second.code
+    trees = first.defines.written[name], second.defines.written[name]
+    return None not in trees and trees[0] != trees[1]
+
+
+def _without_imports_of(task: str, code: bytes) -> bytes:
+    """Under its new name the file would import itself. The lines keep their numbers."""
+    return re.sub(rb"(?m)^from (?:zadania\.|\.)?%s import [\w*, ]+" % task.encode(), b"pass", code)

@@ -1,0 +1,112 @@
+"""The page of feedback for each student, and the teacher's page of the whole class."""
+
+import re
+import statistics
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from kata import pages
+from kata.answers.reading import read_answers
+from kata.common.files import replace_file
+from kata.course import Course
+from kata.teacher.files.spreadsheets import polish_number
+from kata.teacher.grades.gradebook import Gradebook, Paper
+from kata.teacher.ledger.marks import CHECKED, CORRECTION, position_of
+from kata.verdict import score
+from kata.verdict.score import Result
+
+_MOST_MISTAKES = 15
+_OLD_PAGE = "strona-1.0.0.html"
+_HELPERS = {"number": polish_number, "position_of": position_of, "CHECKED": CHECKED, "CORRECTION": CORRECTION}
+
+
+def feedback(book: Gradebook, paper: Paper, seed: int) -> bytes:
+    if not paper.record.has_files and (old := _page_of_format_1(book, paper)) and not paper.marks:
+        return old
+    page = pages.render(
+        "feedback.html",
+        course=book.course,
+        subject=paper.title,
+        paper=paper,
+        notes=[*(remark.text for remark in paper.own_remarks), f"Ziarno testów ukrytych: {seed}."],
+        results=[result.without_hidden_tests() for result in paper.record.results or []],
+        views={},
+        answers=paper.sheet.answers,
+        **_HELPERS,
+    )
+    return page.encode()
+
+
+def _page_of_format_1(book: Gradebook, paper: Paper) -> bytes:
+    """It alone holds such a row's answers, so it is put aside before a page with marks replaces it."""
+    page, aside = book.folder.page_path(paper.record), book.folder.files_path(paper.record) / _OLD_PAGE
+    if aside.exists():
+        return aside.read_bytes()
+    if not page.exists() or paper.record.results is None:
+        return b""
+    if paper.marks:
+        replace_file(aside, page.read_bytes())
+    return page.read_bytes()
+
+
+def class_page(book: Gradebook, notes: Sequence[str], seed: int) -> bytes:
+    course, papers = book.course, list(book.papers.values())
+    graded = [paper.record.results for paper in papers if paper.record.results is not None]
+    points = [score.total(results)[0] for results in graded]
+    possible = sum(step.points for step in course.steps if not step.extra)
+    page = pages.render(
+        "class.html",
+        course=course,
+        subject="wyniki grupy",
+        papers=papers,
+        flagged=[row for row in book.rows if row.is_flagged],
+        notes=notes,
+        seed=seed,
+        graded=len(graded),
+        possible=possible,
+        median=statistics.median(points or [0]),
+        spread=_spread(points, possible),
+        steps=_step_counts(course, papers),
+        mistakes=_commonest_mistakes(graded),
+        model=read_answers(course, course.solutions),
+        **_HELPERS,
+    )
+    return page.encode()
+
+
+def _spread(points: Sequence[int], possible: int) -> list[tuple[str, int]]:
+    tens = Counter(each // 10 * 10 for each in points)
+    return [
+        (f"{low}-{min(low + 9, possible)}".removesuffix(f"-{low}"), tens[low]) for low in range(0, possible + 1, 10)
+    ]
+
+
+def _step_counts(course: Course, papers: Sequence[Paper]) -> list[dict[str, Any]]:
+    """An extra that was never begun has no results, and a task with no file was not written either."""
+    records = [paper.record for paper in papers if paper.record.results is not None]
+    states = Counter(
+        (result.step, result.state)
+        for record in records
+        for result in record.results or []
+        if result.step.task not in record.absent
+    )
+    counts = []
+    for step in course.steps:
+        passed, wrong = states[step, score.PASSED], states[step, score.FAILED]
+        counts.append({"step": step, "passed": passed, "wrong": wrong, "unwritten": len(records) - passed - wrong})
+    return counts
+
+
+def _commonest_mistakes(graded: Sequence[Sequence[Result]]) -> list[tuple[tuple[str, str], int]]:
+    """One mistake in different lines of different files counts together."""
+    causes = Counter(
+        (
+            result.step.name,
+            re.sub(r"^Wiersz \d+: | (w wierszu|z wiersza) \d+|(?<=^Wiersz) \d+", "", result.problem.cause),
+        )
+        for results in graded
+        for result in results
+        if result.problem.cause and (result.problem.call or result.problem.exception)
+    )
+    return causes.most_common(_MOST_MISTAKES)

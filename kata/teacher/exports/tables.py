@@ -1,0 +1,59 @@
+"""`oceny.csv` for the teacher, and `usos.csv` for USOS."""
+
+from collections import Counter
+
+from kata.teacher.files.spreadsheets import as_csv, as_text, polish_number
+from kata.teacher.grades.gradebook import Gradebook, Row
+from kata.teacher.people.rosters import NOT_LISTED, System
+
+_LAST_COLUMNS = ["do_sprawdzenia", "za_odpowiedzi", "korekta", "razem", "stopien"]
+
+
+def grades(book: Gradebook) -> bytes:
+    theirs = list(
+        dict.fromkeys(name for row in book.rows if row.person for name in row.person.cells if name != "praca")
+    )
+    scores = ["punkty", *(task.name for task in book.course.tasks if not task.extra), "dodatki"]
+    last = [_free_name(name, theirs) for name in _LAST_COLUMNS]
+    lines = [[*map(_text, ["praca", *theirs, *scores, "uwagi"]), *last]]
+    for row in book.rows:
+        person = [row.person.cells.get(name, "") if row.person else NOT_LISTED for name in theirs]
+        work = row.paper.record.name if row.paper else (row.person and row.person.work) or ""
+        remarks = " ".join(remark.text for remark in row.remarks)
+        lines.append([*map(_text, [work, *person]), *_automatic(row, scores), _text(remarks), *_final(row)])
+    return as_csv(lines).encode("utf-8-sig")
+
+
+def _free_name(name: str, taken: list[str]) -> str:
+    return _free_name(f"kata_{name}", taken) if name in map(str.lower, taken) else name
+
+
+def _text(cell: str) -> str:
+    return as_text(" ".join(cell.split()))
+
+
+def _automatic(row: Row, columns: list[str]) -> list[str]:
+    if not row.paper or row.paper.record.results is None:
+        return [""] * len(columns)
+    points: Counter[str] = Counter(punkty=row.paper.record.points or 0)
+    for result in row.paper.record.results:
+        points["dodatki" if result.step.extra else result.step.task] += result.points
+    return [str(points[column]) for column in columns]
+
+
+def _final(row: Row) -> list[str]:
+    flag, paper = "tak" if row.is_flagged else "", row.paper
+    if not paper or not (sums := paper.sums):
+        return [flag, "", "", "", ""]
+    return [flag, *map(polish_number, [sums.answers, sums.corrections, paper.total]), _text(paper.grade)]
+
+
+def usos(book: Gradebook) -> bytes:
+    """With no BOM, and so the same in UTF-8 and in cp1250."""
+    lines = [["nr_albumu", "ocena"]]
+    for row in book.rows:
+        for roster, cells in row.person.lines.items() if row.person else ():
+            names = [name.strip().lower() for name in roster.header]
+            if roster.system is System.USOS and (number := cells[names.index("nr_albumu")].strip()):
+                lines.append([_text(number), row.paper.grade if row.paper else ""])
+    return as_csv(lines).encode()

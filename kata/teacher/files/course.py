@@ -1,0 +1,37 @@
+"""The files that running the tests needs. The hand-out, the Classroom 50 bundle and the sandbox start from these."""
+
+from pathlib import Path
+
+from kata.course import ENGINE, PACKAGED_COURSE, Course
+from kata.course.reading import IMPLIED_TOPIC
+from kata.teacher.files.folders import Files, read_files
+
+
+def grader_files(course: Course, hidden: bool = True, data: Path | None = None) -> Files:
+    """`data` stands in for the course's table."""
+    tests = ["tests/*.py", "tests/jawne/*.py", "tests/ukryte/*.py"] if hidden else ["tests/*.py", "tests/jawne/*.py"]
+    files = read_files(course.root, "kurs.toml", "conftest.py", "pyproject.toml", *tests, *course.topic.files)
+    if course.data:
+        files[course.topic.table] = (data or course.data).read_bytes()
+    files |= _engine_files(course) | _topic_files(course)
+    return {name: content for name, content in files.items() if not _is_of_retired_task(name, course)}
+
+
+def _engine_files(course: Course) -> Files:
+    left_out = (f"kata/{PACKAGED_COURSE.name}/", f"kata/{IMPLIED_TOPIC.parent.name}/")
+    files = read_files(ENGINE.parent, "kata/**/*.py", "kata/**/templates/*")
+    return {name: content for name, content in files.items() if not name.startswith(left_out)}
+
+
+def _topic_files(course: Course) -> Files:
+    if not course.topic.package:
+        return {}
+    folder = course.topic.package.replace(".", "/")
+    # The course's own copy comes last and wins, since a teacher may have added views to it.
+    return read_files(ENGINE.parent, f"{folder}/**/*") | read_files(course.root, f"{folder}/**/*")
+
+
+def _is_of_retired_task(name: str, course: Course) -> bool:
+    path = Path(name)
+    is_per_task = path.parent.name in ("jawne", "ukryte", "views") and path.name != "__init__.py"
+    return is_per_task and course.is_retired(path.stem.removeprefix("test_"))

@@ -1,0 +1,1 @@
+"""`kata wydaj`: the students' repository, and the bundle for Classroom 50."""

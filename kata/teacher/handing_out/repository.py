@@ -1,0 +1,78 @@
+"""`kata wydaj`. What leaves the teacher's repository is listed here; anything else stays."""
+
+from pathlib import Path
+
+from kata import answers
+from kata.answers.reading import read_answers
+from kata.course import BadInput, Course
+from kata.sources.stubs import stub_lines
+from kata.teacher.files.course import grader_files
+from kata.teacher.files.folders import Files, read_files, write_files
+from kata.teacher.handing_out import tailoring
+
+_TEMPLATES = Path(__file__).with_name("templates")
+_GUIDE = "docs/przewodnik.md"
+_SETTINGS = {
+    ".github/workflows/classroom.yml": "classroom.yml",
+    ".devcontainer/devcontainer.json": "devcontainer.json",
+    ".vscode/extensions.json": "vscode-extensions.json",
+    ".vscode/launch.json": "vscode-launch.json",
+    ".vscode/settings.json": "vscode-settings.json",
+}
+
+
+def hand_out(course: Course, folder: Path, hidden: bool, bundle: Path | None) -> None:
+    _check_course(course)
+    _check_targets(folder, bundle)
+    write_files(folder, _students_files(course, hidden))
+    if bundle:
+        write_files(bundle, _bundle_files(course))
+
+
+def _students_files(course: Course, hidden: bool) -> Files:
+    stubs = [f"zadania/{task.name}.py" for task in course.tasks]
+    files = _tailored_grader(course, hidden) | read_files(course.root, *stubs, "lekcja/*.ipynb", ".gitignore")
+    files["README.md"] = tailoring.guide(course, _text(course, _GUIDE)).encode()
+    files |= {name: (_TEMPLATES / template).read_bytes() for name, template in _SETTINGS.items()}
+    sheet = f"zadania/{answers.FILE_NAME}"
+    if course.questions and (course.root / sheet).is_file():
+        files[sheet] = tailoring.answer_sheet(course, _text(course, sheet)).encode()
+    return files
+
+
+def _bundle_files(course: Course) -> Files:
+    return _tailored_grader(course, hidden=True) | {
+        "requirements.txt": tailoring.test_requirements(_text(course, "pyproject.toml")).encode(),
+        "autograder.py": (_TEMPLATES / "autograder.py").read_bytes(),
+    }
+
+
+def _tailored_grader(course: Course, hidden: bool) -> Files:
+    project = tailoring.students_project(_text(course, "pyproject.toml"))
+    return grader_files(course, hidden) | {"pyproject.toml": project.encode()}
+
+
+def _text(course: Course, name: str) -> str:
+    return (course.root / name).read_text("utf-8-sig")
+
+
+def _check_course(course: Course) -> None:
+    if not (course.root / _GUIDE).is_file() or not (course.root / "tests" / "ukryte").is_dir():
+        raise BadInput(f"{course.root} nie jest pełnym repozytorium kursu: brakuje przewodnika albo testów ukrytych.")
+    if missing := [pattern for pattern in course.topic.files if not any(course.root.glob(pattern))]:
+        raise BadInput(f"Nie ma plików, które kurs.toml wymienia w [temat]: {', '.join(missing)}.")
+    stubs = course.root / "zadania"
+    solved = [step.name for step in course.steps if step.name not in stub_lines(stubs / f"{step.task}.py")]
+    solved += [question.heading for question in read_answers(course, stubs)]
+    if solved:
+        raise BadInput(f"W {stubs} są już rozwiązane albo zmienione: {', '.join(solved)}. Przywróć puste zadania.")
+
+
+def _check_targets(folder: Path, bundle: Path | None) -> None:
+    for target in filter(None, (folder, bundle)):
+        if target.exists() and (not target.is_dir() or any(target.iterdir())):
+            raise BadInput(f"{target} nie jest pustym katalogiem. Podaj nowy albo pusty katalog.")
+    if bundle:
+        first, second = folder.resolve(), bundle.resolve()
+        if first.is_relative_to(second) or second.is_relative_to(first):
+            raise BadInput("Pakiet Classroom 50 zawiera testy ukryte, więc musi leżeć w osobnym katalogu.")

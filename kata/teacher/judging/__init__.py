@@ -1,0 +1,1 @@
+"""Runs the teacher's tests on one submission, in a sandbox."""

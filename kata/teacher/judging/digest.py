@@ -1,0 +1,33 @@
+"""Tells whether a stored verdict still stands."""
+
+import ast
+import re
+import tomllib
+from pathlib import Path
+
+from kata.course import Course
+from kata.sources.definitions import parse
+from kata.teacher.files.course import grader_files
+from kata.teacher.files.folders import digest
+
+_DECIDES_NOTHING = re.compile(
+    r"\.md$|/(views|diagnosis|scene|download|wording)[/.]|^kata/(teacher|practice|pages|answers|cli|terminal)[/.]"
+)
+
+
+def verdict_digest(course: Course, seed: int, data: Path | None) -> str:
+    """Of all that can alter a verdict, and so not of hints, points, questions, views, diagnoses or comments."""
+    files = {name: _essence(name, content) for name, content in grader_files(course, data=data).items()}
+    deciding = {name: content for name, content in files.items() if not _DECIDES_NOTHING.search(name)}
+    steps = sorted((step.task, step.name, step.parameters, step.extra) for step in course.steps)
+    return digest(
+        deciding | {"kurs.toml": repr((steps, course.step_seconds, course.submission_seconds, seed)).encode()}
+    )
+
+
+def _essence(name: str, content: bytes) -> bytes:
+    if name == "pyproject.toml":
+        return repr(tomllib.loads(content.decode("utf-8-sig")).get("tool", {}).get("pytest")).encode()
+    if name.startswith("tests/") and (tree := parse(content)):
+        return ast.dump(tree).encode()
+    return content.replace(b"\r\n", b"\n")
