@@ -15,19 +15,19 @@ from kata.common.text import count
 from kata.pages.answers import markdown
 from kata.verdict import score
 
-_TEMPLATES = jinja2.Environment(
+TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("kata.pages"),
     autoescape=True,
     undefined=jinja2.StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.globals.update(score=score, count=count)
-_TEMPLATES.filters["markdown"] = markdown
+TEMPLATES.globals.update(score=score, count=count)
+TEMPLATES.filters["markdown"] = markdown
 
 
 def render(template: str, **values: Any) -> str:
-    return _TEMPLATES.get_template(template).render(values)
+    return TEMPLATES.get_template(template).render(values)
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ def script(name: str) -> Script:
 
 def block(name: str, *arguments: Any, **options: Any) -> Markup:
     """One of the macros in `blocks.html`."""
-    return getattr(_TEMPLATES.get_template("blocks.html").module, name)(*arguments, **options)
+    return getattr(TEMPLATES.get_template("blocks.html").module, name)(*arguments, **options)
 
 
 def table(rows: Iterable[Mapping[str, Any]], marked: Iterable[bool] = (), tall: bool = False) -> Markup:

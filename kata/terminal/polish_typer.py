@@ -45,9 +45,9 @@ class Group(TyperGroup):
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         width = max(map(len, self.commands))
         for heading, kind in (("Polecenia dla studentów", Command), ("Polecenia dla prowadzących", TeachersCommand)):
-            verbs = {name: verb for name, verb in self.commands.items() if type(verb) is kind}
-            with formatter.section(heading):
-                formatter.write_dl([(name.ljust(width), verb.help or "") for name, verb in verbs.items()])
+            if verbs := {name: verb for name, verb in self.commands.items() if type(verb) is kind}:
+                with formatter.section(heading):
+                    formatter.write_dl([(name.ljust(width), verb.help or "") for name, verb in verbs.items()])
 
     def get_help(self, ctx: Any) -> str:
         return in_polish(super().get_help(ctx))

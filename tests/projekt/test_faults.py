@@ -114,8 +114,8 @@ def test_our_fault_leaves_the_points_empty_and_a_platform_says_whose_it_is(tmp_p
     shutil.copy(work / "zadanie1.py", repo / "zadania")
     push = run(sys.executable, "-m", "kata.practice.push", cwd=repo)
     assert push.returncode == 2 and "z winy narzędzia: odwroc" in push.stdout and "Points" not in push.stdout
-    grade = f"from kata.teacher.judging.classroom50 import *; main(Path({str(bundle)!r}), Path.cwd())"
-    release = run(sys.executable, "-c", grade, cwd=repo)
+    grade = f"from kata.teacher.judging.classroom50 import *; main(Path({str(bundle)!r}), Path({str(repo)!r}))"
+    release = run(sys.executable, "-c", grade, cwd=bundle)
     assert release.returncode == 1 and "z winy narzędzia" in release.stdout and not (repo / "result.json").exists()
 
 

@@ -77,6 +77,26 @@ def test_the_students_get_no_solution_hidden_test_or_stray_file(tmp_path):
     assert (done.returncode, done.score["punkty"], done.score["maks"]) == (1, 0, 18)
 
 
+def test_the_teachers_code_stays_home_but_for_what_the_bundles_grader_runs(tmp_path):
+    repo, bundle = hand_out(tmp_path / "repo", f"--classroom50={tmp_path / 'bundle'}"), tmp_path / "bundle"
+    assert not (repo / "kata" / "teacher").exists()
+    loaded = (
+        "import sys, autograder; print(*(m.__file__ for n, m in sys.modules.items() if 'kata.teacher' in n), sep='\\n')"
+    )
+    used = run(sys.executable, "-B", "-c", loaded, cwd=bundle).stdout.splitlines()
+    assert {str(path) for path in (bundle / "kata" / "teacher").rglob("*.*")} == set(used)
+    for folder in (repo, bundle):
+        listed = run(sys.executable, "-m", "kata", "--help", cwd=folder).stdout.partition("Polecenia dla ")[2]
+        assert re.findall(r"^ {0,2}(\w+)", listed, re.MULTILINE) == [
+            "studentów",
+            "sledz",
+            "podpowiedz",
+            "pokaz",
+            "dane",
+        ]
+        assert not {"class.html", "feedback.html"} & {path.name for path in folder.rglob("*")}
+
+
 def test_the_default_hand_out_holds_no_line_that_solves_a_step(tmp_path):
     repo = hand_out(tmp_path / "repo")
     shipped = " ".join(path.read_text("utf-8") for pattern in ("*.py", "*.ipynb") for path in repo.rglob(pattern))

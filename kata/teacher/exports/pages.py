@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
+from jinja2 import ChoiceLoader, PackageLoader
+
 from kata import pages
 from kata.answers.reading import read_answers
 from kata.common.files import replace_file
@@ -18,14 +20,14 @@ from kata.verdict.score import Result
 
 _MOST_MISTAKES = 15
 _OLD_PAGE = "strona-1.0.0.html"
+_TEMPLATES = pages.TEMPLATES.overlay(loader=ChoiceLoader([PackageLoader(__package__), PackageLoader("kata.pages")]))
 _HELPERS = {"number": polish_number, "position_of": position_of, "CHECKED": CHECKED, "CORRECTION": CORRECTION}
 
 
 def feedback(book: Gradebook, paper: Paper, seed: int) -> bytes:
     if not paper.record.has_files and (old := _page_of_format_1(book, paper)) and not paper.marks:
         return old
-    page = pages.render(
-        "feedback.html",
+    page = _TEMPLATES.get_template("feedback.html", globals=_HELPERS).render(
         course=book.course,
         subject=paper.title,
         paper=paper,
@@ -33,7 +35,6 @@ def feedback(book: Gradebook, paper: Paper, seed: int) -> bytes:
         results=[result.without_hidden_tests() for result in paper.record.results or []],
         views={},
         answers=paper.sheet.answers,
-        **_HELPERS,
     )
     return page.encode()
 
@@ -55,8 +56,7 @@ def class_page(book: Gradebook, notes: Sequence[str], seed: int) -> bytes:
     graded = [paper.record.results for paper in papers if paper.record.results is not None]
     points = [score.total(results)[0] for results in graded]
     possible = sum(step.points for step in course.steps if not step.extra)
-    page = pages.render(
-        "class.html",
+    page = _TEMPLATES.get_template("class.html", globals=_HELPERS).render(
         course=course,
         subject="wyniki grupy",
         papers=papers,
@@ -70,7 +70,6 @@ def class_page(book: Gradebook, notes: Sequence[str], seed: int) -> bytes:
         steps=_step_counts(course, papers),
         mistakes=_commonest_mistakes(graded),
         model=read_answers(course, course.solutions),
-        **_HELPERS,
     )
     return page.encode()
 

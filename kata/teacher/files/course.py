@@ -13,12 +13,12 @@ def grader_files(course: Course, hidden: bool = True, data: Path | None = None) 
     files = read_files(course.root, "kurs.toml", "conftest.py", "pyproject.toml", *tests, *course.topic.files)
     if course.data:
         files[course.topic.table] = (data or course.data).read_bytes()
-    files |= _engine_files(course) | _topic_files(course)
+    files |= _engine_files() | _topic_files(course)
     return {name: content for name, content in files.items() if not _is_of_retired_task(name, course)}
 
 
-def _engine_files(course: Course) -> Files:
-    left_out = (f"kata/{PACKAGED_COURSE.name}/", f"kata/{IMPLIED_TOPIC.parent.name}/")
+def _engine_files() -> Files:
+    left_out = ("kata/teacher/", f"kata/{PACKAGED_COURSE.name}/", f"kata/{IMPLIED_TOPIC.parent.name}/")
     files = read_files(ENGINE.parent, "kata/**/*.py", "kata/**/templates/*")
     return {name: content for name, content in files.items() if not name.startswith(left_out)}
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from kata import answers
 from kata.answers.reading import read_answers
-from kata.course import BadInput, Course
+from kata.course import ENGINE, BadInput, Course
 from kata.sources.stubs import stub_lines
 from kata.teacher.files.course import grader_files
 from kata.teacher.files.folders import Files, read_files, write_files
@@ -19,6 +19,12 @@ _SETTINGS = {
     ".vscode/launch.json": "vscode-launch.json",
     ".vscode/settings.json": "vscode-settings.json",
 }
+# The platform publishes the bundle, so it gets only these of the teacher's modules.
+_RUN_BY_CLASSROOM50 = [
+    *("__init__", "files/__init__", "files/course", "files/folders"),
+    *("collecting/__init__", "collecting/entries", "collecting/layout", "collecting/reading", "collecting/remarks"),
+    *("judging/__init__", "judging/bubblewrap", "judging/classroom50", "judging/grader", "judging/sandbox"),
+]
 
 
 def hand_out(course: Course, folder: Path, hidden: bool, bundle: Path | None) -> None:
@@ -41,10 +47,15 @@ def _students_files(course: Course, hidden: bool) -> Files:
 
 
 def _bundle_files(course: Course) -> Files:
-    return _tailored_grader(course, hidden=True) | {
-        "requirements.txt": tailoring.test_requirements(_text(course, "pyproject.toml")).encode(),
-        "autograder.py": (_TEMPLATES / "autograder.py").read_bytes(),
-    }
+    teachers = read_files(ENGINE.parent, *(f"kata/teacher/{module}.py" for module in _RUN_BY_CLASSROOM50))
+    return (
+        _tailored_grader(course, hidden=True)
+        | teachers
+        | {
+            "requirements.txt": tailoring.test_requirements(_text(course, "pyproject.toml")).encode(),
+            "autograder.py": (_TEMPLATES / "autograder.py").read_bytes(),
+        }
+    )
 
 
 def _tailored_grader(course: Course, hidden: bool) -> Files:

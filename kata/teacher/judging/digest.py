@@ -11,7 +11,7 @@ from kata.teacher.files.course import grader_files
 from kata.teacher.files.folders import digest
 
 _DECIDES_NOTHING = re.compile(
-    r"\.md$|/(views|diagnosis|scene|download|wording)[/.]|^kata/(teacher|practice|pages|answers|cli|terminal)[/.]"
+    r"\.md$|/(views|diagnosis|scene|download|wording)[/.]|^kata/(practice|pages|answers|cli|terminal)[/.]"
 )
 
 

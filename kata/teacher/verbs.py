@@ -1,0 +1,82 @@
+"""The teacher's verbs of the `kata` command. Each imports its own stage, so that a student's verb waits for none."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from kata.course import PACKAGED_COURSE, BadInput
+from kata.course.table import checked_table
+from kata.prerequisites import require_for_teacher
+from kata.terminal import say
+from kata.terminal.options import Data, current_course, whole_number
+
+
+def wydaj(
+    katalog: Annotated[Path, typer.Argument(metavar="KATALOG", help="Nowy albo pusty katalog.")],
+    ukryte: Annotated[bool, typer.Option("--ukryte", help="Dołącz testy ukryte.")] = False,
+    classroom50: Annotated[Path | None, typer.Option(metavar="KATALOG", help="Zapisz tu pakiet Classroom 50.")] = None,
+) -> None:
+    """Utwórz repozytorium dla studentów."""
+    with _teachers_imports():
+        from kata.teacher.handing_out.repository import hand_out
+
+    course = current_course(PACKAGED_COURSE)
+    checked_table(course)
+    hand_out(course, katalog, ukryte, classroom50)
+    say(f"Repozytorium dla studentów: {katalog}")
+    if classroom50:
+        say(f"Pakiet Classroom 50: {classroom50}")
+
+
+def ocen(
+    prace: Annotated[
+        Path, typer.Argument(metavar="PRACE", help="Katalog albo archiwum, w nim po jednej pracy na osobę.")
+    ],
+    do: Annotated[Path, typer.Option(metavar="WYNIKI", help="Katalog na wyniki.")],
+    lista: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="PLIK", help="Lista osób: z Moodle, USOS, Classroom 50 albo z kolumną praca. Można podać dwie."
+        ),
+    ] = None,
+    procesy: Annotated[str | None, typer.Option(metavar="N", help="Ile prac naraz (domyślnie: ile rdzeni).")] = None,
+    ziarno: Annotated[str | None, typer.Option(metavar="N", help="Ziarno testów ukrytych (domyślnie losowe).")] = None,
+    dane: Data = None,
+) -> None:
+    """Oceń prace całej grupy."""
+    with _teachers_imports():
+        from kata.teacher.whole_class import Request, grade_class
+
+    course = current_course(PACKAGED_COURSE)
+    processes = None if procesy is None else whole_number("--procesy", procesy, 1, 1000)
+    seed = None if ziarno is None else whole_number("--ziarno", ziarno, 0, 2**63)
+    grade_class(course, Request(prace, do, lista or [], processes, seed, checked_table(course, dane).path))
+
+
+def przejrzyj(
+    wyniki: Annotated[Path, typer.Argument(metavar="WYNIKI", help="Katalog zapisany przez kata ocen.")],
+    port: Annotated[str | None, typer.Option(metavar="N", help="Port strony (domyślnie dowolny wolny).")] = None,
+    bez_przegladarki: Annotated[bool, typer.Option("--bez-przegladarki", help="Tylko wypisz adres strony.")] = False,
+) -> None:
+    """Sprawdź oznaczone prace i oceń odpowiedzi w przeglądarce."""
+    with _teachers_imports():
+        from kata.teacher.marking import review
+
+    number = 0 if port is None else whole_number("--port", port, 1, 65535)
+    review(current_course(PACKAGED_COURSE), wyniki, number, open_browser=not bez_przegladarki)
+
+
+@contextmanager
+def _teachers_imports() -> Iterator[None]:
+    """Another exercise's `pyproject.toml` may not list the teacher's libraries, and then only the import can tell."""
+    require_for_teacher()
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise BadInput(f"Polecenia osoby prowadzącej potrzebują modułu {error.name}. Zainstaluj go.") from error
+
+
+VERBS = (wydaj, ocen, przejrzyj)
