@@ -10,8 +10,8 @@ from kata.common.errors import BadInput
 from kata.course.entries import Entries
 from kata.course.model import ENGINE, Course, Question, Step, Task, Topic
 
-# A kurs.toml of format 1 has no [temat]. It means the topic that was then the only one.
-IMPLIED_TOPIC = ENGINE / "drzewa" / "temat.toml"
+# The default of [temat]. It lies with its topic, since the engine names none.
+DEFAULT_TOPIC = ENGINE / "drzewa" / "temat.toml"
 
 _COURSE_KEYS = ("tytul", "temat", "limity", "oceny", "zadania", "pytania")
 _TOPIC_KEYS = ("pakiet", "pliki", "tabela")
@@ -43,7 +43,7 @@ def load_course(root: Path) -> Course:
 
 def _course(root: Path, values: dict) -> Course:
     if "temat" not in values:
-        values = values | tomllib.loads(IMPLIED_TOPIC.read_text("utf-8"))
+        values = values | tomllib.loads(DEFAULT_TOPIC.read_text("utf-8"))
     warnings: list[str] = []
     entries = Entries(values, "", _COURSE_KEYS, warnings)
     limits = entries.table("limity", _LIMIT_KEYS)

@@ -78,10 +78,9 @@ class Result:
     def from_json(cls, step: Step, row: dict[str, Any]) -> "Result":
         if (row["zadanie"], row["krok"]) != (step.task, step.name) or row["stan"] not in STATE_NAMES:
             raise ValueError(f"not a result of {step.id}")
+        problem = Problem(Kind.NONE, Place(str(row["plik"]), int(row["wiersz"])))
         if "szczegoly" in row:
             problem = Problem.from_json(row["szczegoly"])
-        else:
-            problem = Problem(Kind.NONE, Place(str(row["plik"]), int(row["wiersz"])), note=str(row["komunikat"]))
         return cls(step, row["stan"], problem, row.get("widok", ""))
 
 

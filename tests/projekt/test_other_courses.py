@@ -7,12 +7,11 @@ import shutil
 import pytest
 
 from kata.course import load_course
-from kata.verdict.score import Result
+from kata.teacher.ledger.record import Record
 from tests.projekt.helpers import (
     COURSE,
     ROOT,
     SAMPLES,
-    STEPS,
     Background,
     copy_sample,
     run_kata,
@@ -59,6 +58,8 @@ def test_a_course_file_of_release_1_means_trees_and_forests():
 
 
 def test_a_score_of_release_1_keeps_its_words():
-    rows = json.loads((SAMPLES / "v1" / "wyniki" / "prace" / "b.json").read_bytes())["kroki"]
-    for row in rows:
-        assert Result.from_json(STEPS[row["krok"]], row).to_json() == row | {"rodzaj": "", "przyczyna": ""}
+    stored = (SAMPLES / "v1" / "wyniki" / "prace" / "b.json").read_bytes()
+    rows = [row | {"rodzaj": "", "przyczyna": ""} for row in json.loads(stored)["kroki"]]
+    for _ in range(2):
+        stored = Record.from_json(stored, "b", COURSE).to_json(COURSE, 0)
+        assert json.loads(stored)["kroki"] == rows

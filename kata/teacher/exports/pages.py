@@ -10,45 +10,36 @@ from jinja2 import ChoiceLoader, PackageLoader
 
 from kata import pages
 from kata.answers.reading import read_answers
-from kata.common.files import replace_file
 from kata.course import Course
 from kata.teacher.files.spreadsheets import polish_number
 from kata.teacher.grades.gradebook import Gradebook, Paper
+from kata.teacher.ledger import older_formats
 from kata.teacher.ledger.marks import CHECKED, CORRECTION, position_of
 from kata.verdict import score
 from kata.verdict.score import Result
 
 _MOST_MISTAKES = 15
-_OLD_PAGE = "strona-1.0.0.html"
 _TEMPLATES = pages.TEMPLATES.overlay(loader=ChoiceLoader([PackageLoader(__package__), PackageLoader("kata.pages")]))
 _HELPERS = {"number": polish_number, "position_of": position_of, "CHECKED": CHECKED, "CORRECTION": CORRECTION}
 
 
 def feedback(book: Gradebook, paper: Paper, seed: int) -> bytes:
-    if not paper.record.has_files and (old := _page_of_format_1(book, paper)) and not paper.marks:
-        return old
+    record = paper.record
+    paths = book.folder.page_path(record), book.folder.files_path(record)
+    if not record.has_files and record.results is not None and (old := older_formats.old_page_path(*paths)).exists():
+        if not paper.marks:
+            return old.read_bytes()
+        older_formats.put_old_page_aside(*paths)
     page = _TEMPLATES.get_template("feedback.html", globals=_HELPERS).render(
         course=book.course,
         subject=paper.title,
         paper=paper,
         notes=[*(remark.text for remark in paper.own_remarks), f"Ziarno testów ukrytych: {seed}."],
-        results=[result.without_hidden_tests() for result in paper.record.results or []],
+        results=[result.without_hidden_tests() for result in record.results or []],
         views={},
         answers=paper.sheet.answers,
     )
     return page.encode()
-
-
-def _page_of_format_1(book: Gradebook, paper: Paper) -> bytes:
-    """It alone holds such a row's answers, so it is put aside before a page with marks replaces it."""
-    page, aside = book.folder.page_path(paper.record), book.folder.files_path(paper.record) / _OLD_PAGE
-    if aside.exists():
-        return aside.read_bytes()
-    if not page.exists() or paper.record.results is None:
-        return b""
-    if paper.marks:
-        replace_file(aside, page.read_bytes())
-    return page.read_bytes()
 
 
 def class_page(book: Gradebook, notes: Sequence[str], seed: int) -> bytes:

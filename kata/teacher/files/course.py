@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from kata.course import ENGINE, PACKAGED_COURSE, Course
-from kata.course.reading import IMPLIED_TOPIC
+from kata.course.reading import DEFAULT_TOPIC
 from kata.teacher.files.folders import Files, read_files
 
 
@@ -18,7 +18,7 @@ def grader_files(course: Course, hidden: bool = True, data: Path | None = None) 
 
 
 def _engine_files() -> Files:
-    left_out = ("kata/teacher/", f"kata/{PACKAGED_COURSE.name}/", f"kata/{IMPLIED_TOPIC.parent.name}/")
+    left_out = ("kata/teacher/", f"kata/{PACKAGED_COURSE.name}/", f"kata/{DEFAULT_TOPIC.parent.name}/")
     files = read_files(ENGINE.parent, "kata/**/*.py", "kata/**/templates/*")
     return {name: content for name, content in files.items() if not name.startswith(left_out)}
 

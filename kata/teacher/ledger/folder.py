@@ -10,10 +10,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from kata.common.files import replace_file
-from kata.common.text import plain
 from kata.course import BadInput, Course
 from kata.runner.scoring import draw_seed
 from kata.teacher.files.folders import Files, read_files
+from kata.teacher.ledger import older_formats
 from kata.teacher.ledger.record import Record
 
 _RESERVED_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
@@ -50,7 +50,7 @@ class ResultsFolder:
     def save(self, record: Record, seed: int) -> None:
         self.records[record.name] = record
         replace_file(self.score_path(record), record.to_json(self.course, seed))
-        for former in _former_names(record.name):
+        for former in older_formats.former_names(record.name):
             if former in self.records and not self.records[former].has_files:
                 self.score_path(self.records.pop(former)).unlink(missing_ok=True)
 
@@ -111,13 +111,3 @@ class ResultsFolder:
         if safe == name and name.casefold() not in taken and not _RESERVED_ON_WINDOWS.fullmatch(name):
             return name
         return f"{safe.replace('.', '_')}-{hashlib.sha256(name.encode()).hexdigest()[:8]}"
-
-
-def _former_names(name: str) -> set[str]:
-    """Format 1 read a zip's names as cp437, and left `.tar` on the name of a `.tar.gz`."""
-    former = {f"{name}.tar"}
-    for form, encoding in (("NFC", "utf-8"), ("NFD", "utf-8"), ("NFC", "cp852")):
-        with suppress(UnicodeError):
-            garbled = unicodedata.normalize(form, name).encode(encoding).decode("cp437")  # type: ignore[arg-type]
-            former.add(plain(unicodedata.normalize("NFC", garbled)))
-    return former - {name}

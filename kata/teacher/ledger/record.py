@@ -8,6 +8,7 @@ from typing import Any
 from kata.common.text import shorten
 from kata.course import Course
 from kata.teacher.collecting.remarks import Remark, flag, note
+from kata.teacher.ledger import older_formats
 from kata.verdict import score
 from kata.verdict.problem import Event, Kind
 from kata.verdict.score import Result
@@ -65,23 +66,17 @@ class Record:
     @classmethod
     def from_json(cls, text: bytes, file_name: str, course: Course) -> "Record":
         """Raises ValueError, KeyError or TypeError. A step that the course no longer has is dropped."""
-        values = json.loads(text)
+        values = older_formats.upgraded_score(json.loads(text))
         steps = {(step.task, step.name): step for step in course.steps}
         rows = [(steps.get((row["zadanie"], row["krok"])), row) for row in values["kroki"]]
         results = None if values["punkty"] is None else [Result.from_json(step, row) for step, row in rows if step]
-        kept = values.get("zapis") or _of_format_1(values["uwagi"])
+        kept = values["zapis"]
         kept["collected"] = [Remark(**remark) for remark in kept["collected"]]
         digests = {"work_digest": values["odcisk_pracy"], "tests_digest": values["odcisk_testow"]}
         return cls(values["praca"], file_name, results, **digests, **kept)
 
 
 _KEPT = ("fault", "collected", "from_notebooks", "absent", "mended", "outdated_mends", "has_files")
-
-
-def _of_format_1(remarks: list[str]) -> dict[str, Any]:
-    """Its remarks are only sentences. Those about a file that was left out all begin alike."""
-    collected = [{"text": text, "flags": text.startswith("Pominięto")} for text in remarks]
-    return {"collected": collected, "has_files": False}
 
 
 def _on_results(results: Sequence[Result], absent: Collection[str], from_notebooks: Collection[str]) -> list[Remark]:

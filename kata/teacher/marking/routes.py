@@ -9,6 +9,7 @@ from werkzeug import Response
 
 from kata.answers.reading import read_answers
 from kata.teacher.grades.gradebook import Gradebook, Paper
+from kata.teacher.ledger import older_formats
 from kata.teacher.marking import contents, saving
 from kata.teacher.marking.desk import Desk
 
@@ -64,10 +65,9 @@ def document() -> Response:
 
 @routes.get("/dawna-strona")
 def old_page() -> Response:
-    """An export puts it aside once the row has marks."""
     with _desk().opened() as book:
         record = _asked_paper(book).record
-        page = next(book.folder.files_path(record).glob("strona-*.html"), book.folder.page_path(record))
+        page = older_formats.old_page_path(book.folder.page_path(record), book.folder.files_path(record))
         if not page.is_file():
             abort(404)
         policy = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:"

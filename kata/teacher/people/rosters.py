@@ -187,20 +187,3 @@ def _carried_columns(roster: Roster) -> dict[int, str]:
         return {position: name for position, name in names.items() if position < end and name.lower() != "status"}
     wanted = ("nr_albumu", "nazwisko", "imie", "email", "username", "first_name", "last_name", "section")
     return {position: name for position, name in names.items() if name.lower() in wanted}
-
-
-def roster_of_format_1(grades: bytes) -> bytes:
-    """Format 1 kept no roster, but copied its columns into `oceny.csv`, where `uwagi` came last."""
-    lines = [cells for _, cells in spreadsheets.read_lines(grades, "oceny.csv", lambda cells: cells[:1] == ["praca"])]
-    if not lines or lines[0][-1] != "uwagi" or "punkty" not in lines[0]:
-        return b""
-    width = lines[0].index("punkty")
-    is_unlisted = [cells[-1].startswith("Tej pracy nie ma na liście.") for cells in lines]
-    if width == 1 and not any(is_unlisted) and not any(cells[-1] == "Brak pracy." for cells in lines):
-        return b""
-    listed = [cells[:width] for cells, unlisted in zip(lines, is_unlisted, strict=True) if not unlisted]
-    return (
-        spreadsheets.as_csv([[spreadsheets.from_text(cell) for cell in cells] for cells in listed]).encode()
-        if listed[1:]
-        else b""
-    )
