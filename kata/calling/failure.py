@@ -1,6 +1,7 @@
-"""The exception that ends a test, with what a diagnosis will want to know."""
+"""The exception that ends a test, and the call that led to it."""
 
-from collections.abc import Callable, Mapping
+import inspect
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from types import FrameType
 from typing import Any
@@ -23,6 +24,10 @@ class Call:
     arguments: Mapping[str, Any]
     frame: FrameType | None = None  # kept only for the debugger
 
+    @classmethod
+    def of(cls, name: str, function: Callable[..., Any], arguments: Sequence[Any]) -> "Call":
+        return cls(name, dict(zip(inspect.signature(function).parameters, arguments, strict=False)))
+
     def added_to(self, problem: Problem) -> Problem:
         """The call as it could be typed. Longer arguments get a line of their own: Python, or else a comment."""
         written: list[str] = []
@@ -37,35 +42,12 @@ class Call:
         return replace(problem, call=f"{self.name}({', '.join(written)})", inputs="\n".join(lines))
 
 
-@dataclass(frozen=True, eq=False)
-class Comparison:
-    """A part of a result, held against an expected value."""
-
-    part: str
-    got: Any
-    expected: Any
-    tolerance: float
-    clues: Mapping[str, Any]  # a known mistake in words: the value that it gives, or a function that computes that
-    matches: Callable[[Any, Any, float], bool]
-
-    def fits(self, value: Any, exactly: bool = False) -> bool:
-        return self.matches(self.got, value, 1e-13 if exactly else self.tolerance)
-
-    def fits_clue(self, clue: str) -> bool:
-        value = self.clues[clue]
-        return self.fits(value() if callable(value) else value)
-
-
 class Failure(pytest.fail.Exception):  # type: ignore[name-defined]
     """Carries a problem out of a test."""
 
-    call: Call | None = None
-    returned: tuple = ()  # the whole result, in a tuple, since it may be None
-    comparison: Comparison | None = None
-
-    def __init__(self, problem: Problem, state: str = FAILED) -> None:
-        self.problem, self.state = problem, state
-        super().__init__(self.problem.kind, pytrace=False)
+    def __init__(self, problem: Problem, call: Call | None = None, state: str = FAILED) -> None:
+        self.problem, self.call, self.state = problem, call, state
+        super().__init__(problem.kind, pytrace=False)
 
     def __repr__(self) -> str:
         return describe(self.described())

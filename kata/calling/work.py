@@ -82,6 +82,12 @@ class Work:
         line = code.co_firstlineno if code and Path(code.co_filename) == self.path(step.task) else 0
         return replace(self.file_of(step), line=line)
 
+    def call(self, step: Step, *arguments: Any) -> Any:
+        """What the function returns. Unlike `observe`, it copies and compares nothing."""
+        function = self.function(step)
+        with self.running(Call.of(step.name, function, arguments)):
+            return function(*arguments)
+
     @contextmanager
     def running(self, call: Call | None) -> Iterator[None]:
         """All of the student's code runs in here: a call, or with None a module's top level."""
@@ -91,9 +97,7 @@ class Work:
         except KeyboardInterrupt:
             raise
         except BaseException as error:
-            failure = Failure(self._problem(error, call))
-            failure.call = call
-            raise failure from error
+            raise Failure(self._problem(error, call), call) from error
 
     def _problem(self, error: BaseException, call: Call | None) -> Problem:
         problem = problem_of(error, self.folder)

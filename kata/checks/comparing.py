@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from dataclasses import dataclass
 from numbers import Real
 from typing import Any
 
@@ -12,6 +13,24 @@ ZAOKRAGLENIE = 1.01e-4  # a difference of two figures that were each rounded to 
 DOKLADNIE = 1e-12
 
 Clues = Mapping[str, Any]  # a known mistake in words: the value that it gives, or a function that computes the value
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """A part of a result, held against an expected value."""
+
+    part: str
+    got: Any
+    expected: Any
+    tolerance: float
+    clues: Clues
+
+    def fits(self, value: Any, exactly: bool = False) -> bool:
+        return pasuje(self.got, value, 1e-13 if exactly else self.tolerance)
+
+    def fits_clue(self, clue: str) -> bool:
+        value = self.clues[clue]
+        return self.fits(value() if callable(value) else value)
 
 
 def jest_liczba(value: Any) -> bool:

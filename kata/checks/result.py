@@ -9,13 +9,22 @@ from typing import Any, NoReturn
 import numpy as np
 import pandas as pd
 
-from kata.calling.failure import Call, Comparison, Failure
-from kata.checks.comparing import ZAOKRAGLENIE, Clues, jest_liczba, pasuje, setting
-from kata.verdict.problem import Kind, Place, Problem
+from kata.calling.failure import Failure
+from kata.calling.observing import Observation
+from kata.checks.comparing import ZAOKRAGLENIE, Clues, Comparison, jest_liczba, setting
+from kata.verdict.problem import Kind, Problem
 from kata.verdict.values import zapis
 from kata.verdict.words import kind_of, listed, name_of_type, nearest
 
 _noted: ContextVar[list[Comparison] | None] = ContextVar("noted", default=None)
+
+
+class WrongResult(Failure):
+    """It also carries what a diagnosis will want to know."""
+
+    def __init__(self, problem: Problem, seen: Observation, comparison: Comparison | None = None) -> None:
+        super().__init__(problem, seen.call)
+        self.returned, self.comparison = seen.value, comparison
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,18 +32,19 @@ class Wynik:
     """What a call returned, or a named part of it."""
 
     wartosc: Any
-    sekundy: float
-    _call: Call
-    _place: Place
-    _returned: tuple  # the whole result, as the one element
+    _seen: Observation
     _name: str = ""
+
+    @property
+    def sekundy(self) -> float:
+        return self._seen.seconds
 
     def czesc(self, nazwa: str, wartosc: Any) -> "Wynik":
         return replace(self, wartosc=wartosc, _name=nazwa)
 
     def odrzuc(self, oczekiwano: str, trop: str = "", digits: int = 6, rada: str = "") -> NoReturn:
         """`trop` is the mistake that this failure proves. `rada` is advice, for when no mistake is recognised."""
-        raise self._failure(oczekiwano, trop, digits, rada)
+        raise WrongResult(self._problem(oczekiwano, trop, digits, rada), self._seen)
 
     def wymagaj(self, warunek: Any, oczekiwano: str, trop: str = "", rada: str = "") -> None:
         if not warunek:
@@ -103,14 +113,13 @@ class Wynik:
         """Compares numbers, texts, and lists or dictionaries of them. `tropy` are the values of known mistakes."""
         if jest_liczba(oczekiwana):
             self.liczba()
-        comparison = Comparison(self._name, self.wartosc, oczekiwana, tolerancja, tropy or {}, pasuje)
+        comparison = Comparison(self._name, self.wartosc, oczekiwana, tolerancja, tropy or {})
         if (noted := _noted.get()) is not None:
             noted.append(comparison)
         elif not comparison.fits(oczekiwana):
             digits = 12 if tolerancja < ZAOKRAGLENIE else 6
-            failure = self._failure(f"{zapis(oczekiwana, digits)}\n{zasada}", "", digits)
-            failure.comparison = comparison
-            raise failure
+            problem = self._problem(f"{zapis(oczekiwana, digits)}\n{zasada}", "", digits)
+            raise WrongResult(problem, self._seen, comparison)
 
     @property
     def _subject(self) -> str:
@@ -122,13 +131,11 @@ class Wynik:
             return f"{fact} Wyjmij samą liczbę, na przykład przez .item()."
         return fact
 
-    def _failure(self, expected: str, cause: str, digits: int, advice: str = "") -> Failure:
+    def _problem(self, expected: str, cause: str, digits: int, advice: str = "") -> Problem:
         got = zapis(self.wartosc, digits)
         if self._name:
             got = self._name + (":\n" if "\n" in got else ": ") + got
-        failure = Failure(Problem(Kind.RESULT, self._place, result=got, expected=expected, cause=cause, advice=advice))
-        failure.call, failure.returned = self._call, self._returned
-        return failure
+        return Problem(Kind.RESULT, self._seen.place, result=got, expected=expected, cause=cause, advice=advice)
 
 
 @contextmanager

@@ -1,20 +1,24 @@
 """Names the student's mistake: the first rule that recognises it wins, and with none there is no cause."""
 
+import warnings
 from collections.abc import Iterable
 from contextlib import suppress
 
 from kata.diagnosis.evidence import Evidence, Rule
+from kata.diagnosis.laboratory import Laboratory
 from kata.diagnosis.rules import assumptions, attributes, calls, code, lookups, names, repairs, results, syntax
 from kata.verdict.problem import Event, Kind
 
+__all__ = ["Evidence", "Laboratory", "diagnose"]
+
 
 def diagnose(evidence: Evidence) -> str:
-    return _first(_rules(evidence), evidence)
+    with warnings.catch_warnings(action="ignore"):
+        return _first(_rules(evidence), evidence)
 
 
 def _first(rules: Iterable[Rule], evidence: Evidence) -> str:
     for rule in rules:
-        # A rule may take its evidence for granted. If that is not there, it does not apply.
         with suppress(Exception):
             if cause := rule(evidence):
                 return cause

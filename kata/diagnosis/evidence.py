@@ -3,73 +3,42 @@
 import ast
 import inspect
 import traceback
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from types import FrameType
-from typing import Any, Protocol
-
-import numpy as np
+from typing import Any
 
 from kata.calling.exceptions import detail
-from kata.calling.failure import Comparison, Failure
+from kata.checks.comparing import Comparison
 from kata.course import Step
+from kata.diagnosis.laboratory import Laboratory
 from kata.diagnosis.source import Source, parse
-
-Function = Callable[..., Any]
-
-
-class NoAnswer(Exception):
-    """The student's code raised, or ran for too long, in an experiment."""
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """One test in a survey, in which a mismatch is noted and does not end the test."""
-
-    passed: bool
-    special_case: str
-    comparisons: Sequence[Comparison]
-
-
-class Laboratory(Protocol):
-    """Runs the student's code again. Nothing that happens here changes a verdict."""
-
-    @property
-    def function(self) -> Function: ...
-
-    @property
-    def is_in_hidden_test(self) -> bool: ...
-
-    @property
-    def has_time(self) -> bool: ...
-
-    def attempt(self, action: Callable[[], Any]) -> Any:
-        """Raises NoAnswer."""
-
-    def call(self, function: Function, *arguments: Any, briefly: bool = False) -> Any:
-        """On copies of the arguments. Raises NoAnswer."""
-
-    def passes_failed_test(self, function: Function) -> bool: ...
-
-    def passes_every_test(self, function: Function) -> bool: ...
-
-    def survey(self) -> list[Outcome]: ...
-
-    def has_failed(self, step_name: str) -> bool: ...
-
-    def has_passed(self, step_name: str) -> bool: ...
 
 
 @dataclass(frozen=True)
 class Evidence:
-    step: Step
-    folder: Path
-    failure: Failure
+    """A rule may take what it reads here for granted: what is not there raises, and the rule then does not apply."""
+
+    failure: Any  # a Failure, or the WrongResult of a function that returned
     lab: Laboratory
-    topic: Any = None  # the topic's `diagnosis` module
+
+    @property
+    def step(self) -> Step:
+        return self.lab.step
+
+    @property
+    def folder(self) -> Path:
+        return self.lab.work.folder
+
+    @property
+    def comparison(self) -> Comparison:
+        """The one that failed."""
+        if not self.failure.comparison:
+            raise LookupError
+        return self.failure.comparison
 
     @cached_property
     def source(self) -> Source:
@@ -86,10 +55,10 @@ class Evidence:
 
     def ask(self, *arguments: Any) -> Any:
         """What the function returns for other arguments."""
-        return self.lab.call(self.lab.function, *arguments)
+        return self.lab.trials.call(self.lab.function, *arguments)
 
     def from_topic(self, name: str, default: Any = ()) -> Any:
-        return getattr(self.topic, name, default)
+        return getattr(self.lab.work.course.topic_module("diagnosis"), name, default)
 
     @property
     def error(self) -> Any:
@@ -119,8 +88,7 @@ class Evidence:
 
     def value_of(self, node: ast.expr) -> Any:
         """That expression's value in the frame that raised."""
-        names = {**self.frame.f_globals, **self.frame.f_locals, "__key": np.s_}  # np.s_ evaluates slices too
-        return self.lab.attempt(lambda: eval(f"__key[{ast.unparse(node)}]", names))
+        return self.lab.trials.evaluate(node, self.frame)
 
     @cached_property
     def _site(self) -> tuple[FrameType, int]:

@@ -4,7 +4,6 @@ A view takes the scene, and yields sentences, blocks and `ForQuestion`s.
 The topic's own `scene.Scene` may add to the one here.
 """
 
-import inspect
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,7 +13,7 @@ from markupsafe import Markup
 
 from kata import pages
 from kata.calling.exceptions import summary
-from kata.calling.failure import Call, Failure
+from kata.calling.failure import Failure
 from kata.calling.work import Work
 from kata.common.text import plain
 from kata.course import Course, Step
@@ -48,10 +47,7 @@ class Scene:
         step = next((step for step in self._work.course.steps if step.name == name), None)
         if step is None or step.id in self.failed:
             raise Waits(name)
-        function = self._work.function(step)
-        named = dict(zip(inspect.signature(function).parameters, arguments, strict=False))
-        with self._work.running(Call(name, named)):
-            return function(*arguments)
+        return self._work.call(step, *arguments)
 
 
 def show_steps(
@@ -79,11 +75,12 @@ def _show(course: Course, scene: Scene, step: Step, view: Callable[[Scene], View
         parts += [ForQuestion(heading, [_later(step, other)]) for heading in evidence.promised_by(step, course)]
     except (Failure, Exception) as error:
         return Result(step, FAILED, _problem(error))
-    asked = {question.heading for question in course.questions}
     own = _html(part for part in parts if not isinstance(part, ForQuestion))
-    others = [part for part in parts if isinstance(part, ForQuestion) and part.heading in asked]
-    addressed = (evidence.addressed(other.heading, _evidence(step, other.parts)) for other in others)
-    return Result(step, PASSED, view=own + "".join(addressed))
+    beside = {question.heading: "" for question in course.questions}
+    for part in parts:
+        if isinstance(part, ForQuestion) and part.heading in beside:
+            beside[part.heading] += str(_evidence(step, part.parts))
+    return Result(step, PASSED, view=own, evidence=beside)
 
 
 def _evidence(step: Step, parts: Iterable[str]) -> str:

@@ -13,14 +13,14 @@ import pytest
 from kata.calling.libraries import loading_libraries
 from kata.calling.work import Work
 from kata.course import BadInput, Course, load_course
-from kata.plugin.judge import JUDGE, Judge
+from kata.plugin.judge import Judge
 from kata.plugin.narrowing import Narrowing
-from kata.plugin.selection import REQUEST, Selection
+from kata.plugin.relay import RELAY
+from kata.plugin.rerunning import REQUEST
+from kata.plugin.selection import SELECTION, Selection
 from kata.plugin.summary import Summary
 
 COURSE = pytest.StashKey[Course]()
-
-__all__ = ["COURSE", "JUDGE"]
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -51,14 +51,14 @@ def pytest_configure(config: pytest.Config) -> None:
     )
     work = Work(course, folder, capture=options.capture != "no", keeps_frames=options.usepdb)
     config.add_cleanup(work.close)
-    selection = Selection(config, work)
-    judge = config.stash[JUDGE] = Judge(config, work, selection)
-    for part in (Narrowing(course, options.keyword), selection, judge, Summary(config, judge)):
-        config.pluginmanager.register(part)
+    relay = config.stash.get(RELAY, None)
+    selection = config.stash[SELECTION] = Selection(config, work, relay.steps if relay else course.steps)
+    listener = relay or Summary(config, work, selection)
     with loading_libraries():
         fixtures = course.topic_module("fixtures")
-    if fixtures:
-        config.pluginmanager.register(fixtures)
+    for part in (Narrowing(course, options.keyword), selection, Judge(work, selection, listener), listener, fixtures):
+        if part and part is not relay:  # the child has registered that one
+            config.pluginmanager.register(part)
 
 
 def _check_options(config: pytest.Config, course: Course) -> None:

@@ -43,6 +43,7 @@ def second_opinion(result: Result, config: pytest.Config, work: Work) -> Result:
     """For plain pytest, what the runner does for the verbs: the step alone, and then its reference solution."""
     if _ALONE in os.environ:
         return result
+    work.end_step()
     again = _alone(result.step, config, work, work.folder) or result
     solutions = work.course.solutions
     if again.kind is Kind.TOOL and solutions and solutions.resolve() != work.folder:

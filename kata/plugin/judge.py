@@ -3,11 +3,11 @@
 import sys
 import threading
 import traceback
-import warnings
 from collections import Counter
-from collections.abc import Callable, Generator
+from collections.abc import Generator
+from contextlib import closing
 from dataclasses import replace
-from typing import Any
+from typing import Any, Protocol
 
 import pytest
 
@@ -15,72 +15,74 @@ from kata.calling.clock import TimeLimit
 from kata.calling.debugging import is_debugging, own_frames
 from kata.calling.exceptions import own_places
 from kata.calling.failure import Failure
+from kata.calling.trials import Trials
 from kata.calling.work import Work
 from kata.course import Step
-from kata.diagnosis.evidence import Evidence
 from kata.plugin import blame, repeating
-from kata.plugin.laboratory import Laboratory
+from kata.plugin.rerunning import REQUEST, Rerun
 from kata.plugin.selection import Selection, step_of
 from kata.verdict.problem import Event, Kind, Place, Problem
 from kata.verdict.score import FAILED, PASSED, Result
 
-JUDGE = pytest.StashKey["Judge"]()
+
+class Listener(Protocol):
+    """Whoever the run is for: the student's terminal, or the runner that has started this process."""
+
+    def checked(self, result: Result) -> Result:
+        """What stands of a result that blames our own test."""
+
+    def judged(self, result: Result) -> None:
+        """A failure's verdict, ahead of its diagnosis."""
+
+    def decided(self, result: Result, test: pytest.Item) -> None:
+        """A step's final result, and the test at which it fell."""
+
+    def give_up(self) -> None:
+        """Ends the process."""
 
 
 class Judge:
-    """The runner's child replaces `on_result`, and checks our own faults by itself."""
-
-    def __init__(self, config: pytest.Config, work: Work, selection: Selection) -> None:
-        self.work, self.selection, self._config = work, selection, config
-        self.decided: dict[Step, Result] = {}
-        self.explained: set[str] = set()  # the tests whose failure is a step's result
-        self.on_result: Callable[[Result], None] = lambda _: None
-        self.on_verdict: Callable[[Result], None] = lambda _: None  # the same, ahead of its diagnosis
-        self.on_giving_up: Callable[[], None] = lambda: None
-        self.is_in_child = False
-        self.limits: dict[Step, TimeLimit] = {}
+    def __init__(self, work: Work, selection: Selection, listener: Listener) -> None:
+        self._work, self._selection, self._listener = work, selection, listener
+        self._decided: dict[Step, Result] = {}
+        self._limits: dict[Step, TimeLimit] = {}
         self._passed: Counter[Step] = Counter()
         self._test: pytest.Item | None = None
-
-    @property
-    def results(self) -> list[Result]:
-        unfinished = Problem(Kind.INTERRUPTED, event=Event.NOT_REACHED)
-        return [self.decided.get(step) or Result(step, FAILED, unfinished) for step in self.selection.steps]
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_setup(self, item: pytest.Item) -> None:
         step, self._test = step_of(item), item
-        if step in self.decided:  # one cause, one message, and an endless loop costs the limit once
+        if step in self._decided:  # one cause, one message, and an endless loop costs the limit once
             pytest.skip("ten krok ma już wynik")
-        if step and step not in self.limits:
-            self.work.begin_step(step)
-            alarm = self._config.option.timeout_method != "thread"
-            self.limits[step] = TimeLimit(self.work.course.step_seconds, self._give_up, is_debugging, alarm)
-        self.work.conditions.printed.tail = b""
+        if step and step not in self._limits:
+            self._work.begin_step(step)
+            alarm = item.config.option.timeout_method != "thread"
+            self._limits[step] = TimeLimit(self._work.course.step_seconds, self._give_up, is_debugging, alarm)
+        self._work.conditions.printed.tail = b""
 
     @pytest.hookimpl(wrapper=True, trylast=True)
     def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, Any, Any]:
         if not step_of(item):
             return (yield)
-        with self.limits[step_of(item)].enforced():
+        with self._limits[step_of(item)].enforced():
             return (yield)
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo) -> Generator[None, Any, Any]:
         step = step_of(item)
-        failure = self._failure(step, call) if step and step not in self.decided else None
+        failure = self._failure(step, call) if step and step not in self._decided else None
         if failure:  # our message replaces pytest's, whose making can raise: Python 3.15 imports to format an error
             vars(item)["repr_failure"] = lambda *_, **__: ""
         report = yield
-        if step in self.decided:
+        if step in self._decided:
             report.is_superfluous = report.skipped
         elif failure:
-            result = self._decide(self._explained(item, failure, call.duration))
-            if self._config.option.usepdb:
-                call.excinfo = own_frames(failure, self.work) or call.excinfo
+            result = self._decide(self._explained(item, failure, call.duration), item)
+            if item.config.option.usepdb:
+                call.excinfo = own_frames(failure, self._work) or call.excinfo
             report.outcome, report.longrepr = ("passed", None) if result.passed else ("failed", result.message)
         elif step and call.when == "call":
-            self._count_pass(step)
+            self._count_pass(item)
         return report
 
     @pytest.hookimpl(tryfirst=True)
@@ -88,64 +90,61 @@ class Judge:
         return ("", "", "") if getattr(report, "is_superfluous", False) else None
 
     def _failure(self, step: Step, call: pytest.CallInfo) -> Failure | None:
-        failure = blame.failure_of(call.excinfo.value, step, self.work) if call.excinfo else None
-        limit = self.limits.get(step)
+        failure = blame.failure_of(call.excinfo.value, step, self._work) if call.excinfo else None
+        limit = self._limits.get(step)
         if limit and limit.passed:
             if not (failure and failure.problem.event is Event.STEP_TIME):
-                failure = Failure(Problem(Kind.LIMIT, self.work.file_of(step), Event.STEP_TIME))
+                failure = Failure(Problem(Kind.LIMIT, self._work.file_of(step), Event.STEP_TIME))
             failure.problem = replace(failure.problem, seconds=limit.seconds, busy=limit.busy)
         return failure
 
     def _explained(self, item: pytest.Item, failure: Failure, seconds: float) -> Result:
         result = self._result(item, failure)
-        if result.kind is Kind.TOOL and not self.is_in_child:
-            self.work.end_step()
-            return blame.second_opinion(result, self._config, self.work)
-        if result.kind in (Kind.NONE, Kind.TOOL) or not self.work.course.diagnosis_seconds:
+        if result.kind is Kind.TOOL:
+            return self._listener.checked(result)
+        if result.kind is Kind.NONE or not self._work.course.diagnosis_seconds:
             return result
-        self.on_verdict(result)
+        self._listener.judged(result)
         return replace(result, problem=replace(result.problem, cause=self._cause(item, failure, seconds)))
 
     def _result(self, item: pytest.Item, failure: Failure) -> Result:
         step, problem = step_of(item), failure.described()
-        self.explained.add(item.nodeid)
         if failure.state == FAILED:
             problem = replace(
                 problem,
-                place=problem.place if problem.place.file else self.work.file_of(step),
-                printed=self.work.conditions.printed.last_lines(),
+                place=problem.place if problem.place.file else self._work.file_of(step),
+                printed=self._work.conditions.printed.last_lines(),
                 special=repeating.what_is_special(item),
-                command=repeating.command_for(item, self.work),
+                command=repeating.command_for(item, self._work),
             )
         return Result(step, failure.state, problem)
 
     def _cause(self, item: pytest.Item, failure: Failure, seconds: float) -> str:
-        from kata.diagnosis import diagnose  # a green run never loads the rules
+        from kata.diagnosis import Evidence, Laboratory, diagnose  # a green run never loads the rules
 
-        step, topic = step_of(item), self.work.course.topic_module("diagnosis")
-        lab = Laboratory(self.work, item, self.selection.tests[step], min(seconds, 1), self.decided)
-        with warnings.catch_warnings(action="ignore"):
-            cause = diagnose(Evidence(step, self.work.folder, failure, lab, topic))
-        if lab.has_run_code:  # the experiments may have changed the module's variables
-            self.work.forget_modules()
-        return cause
+        step, request = step_of(item), item.stash[REQUEST]
+        tests = [Rerun(test, request) for test in self._selection.tests[step] if test.path == item.path]
+        with closing(Trials(self._work, min(seconds, 1))) as trials:
+            lab = Laboratory(self._work, step, trials, Rerun(item, request), tests, self._decided.values())
+            return diagnose(Evidence(failure, lab))
 
-    def _count_pass(self, step: Step) -> None:
+    def _count_pass(self, item: pytest.Item) -> None:
+        step = step_of(item)
         self._passed[step] += 1
-        if self._passed[step] == len(self.selection.tests[step]):
-            self._decide(Result(step, PASSED))
+        if self._passed[step] == len(self._selection.tests[step]):
+            self._decide(Result(step, PASSED), item)
 
-    def _decide(self, result: Result) -> Result:
-        self.decided[result.step] = result
-        self.on_result(result)
+    def _decide(self, result: Result, item: pytest.Item) -> Result:
+        self._decided[result.step] = result
+        self._listener.decided(result, item)
         return result
 
     def _give_up(self) -> None:
         """Called from another thread when the code cannot be interrupted, so that only ending the process helps."""
         assert self._test
         stack = traceback.extract_stack(sys._current_frames()[threading.main_thread().ident or 0])
-        trace = own_places(stack, self.work.folder)
+        trace = own_places(stack, self._work.folder)
         problem = Problem(Kind.LIMIT, trace[-1] if trace else Place(), Event.STEP_TIME, trace=trace)
-        problem = replace(problem, seconds=self.work.course.step_seconds, note="Nie dało się go przerwać.")
-        self._decide(self._result(self._test, Failure(problem)))
-        self.on_giving_up()
+        problem = replace(problem, seconds=self._work.course.step_seconds, note="Nie dało się go przerwać.")
+        self._decide(self._result(self._test, Failure(problem)), self._test)
+        self._listener.give_up()

@@ -13,14 +13,14 @@ from kata.course import Step, Task
 from kata.sources.stubs import stub_lines
 
 STEP = pytest.StashKey[Step]()
-REQUEST = pytest.StashKey[pytest.FixtureRequest]()
+SELECTION = pytest.StashKey["Selection"]()
 
 
 class Selection:
-    def __init__(self, config: pytest.Config, work: Work) -> None:
+    def __init__(self, config: pytest.Config, work: Work, order: Sequence[Step]) -> None:
         self._config, self._work, self._course = config, work, work.course
         self._functions: dict[Step, Funkcja] = {}
-        self.order: Sequence[Step] = work.course.steps
+        self._order = order
         self.tests: dict[Step, list[pytest.Function]] = {}  # all of a step's tests, selected or not
         self.steps: list[Step] = []  # those of which every test is selected
 
@@ -58,7 +58,7 @@ class Selection:
             arguments = getattr(item, "fixturenames", [])
             return not any((item.path.stem, name) in retired for name in arguments)
 
-        position = {step: number for number, step in enumerate(self.order)}
+        position = {step: number for number, step in enumerate(self._order)}
         self._config.hook.pytest_deselected(items=[item for item in items if not is_kept(item)])
         items[:] = sorted(filter(is_kept, items), key=lambda item: position.get(step_of(item), len(position)))
 

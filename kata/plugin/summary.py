@@ -11,10 +11,13 @@ import pytest
 
 from kata import answers
 from kata.calling.conditions import exit_now
+from kata.calling.work import Work
 from kata.common.text import plain
-from kata.plugin.judge import Judge
+from kata.course import Step
+from kata.plugin import blame
+from kata.plugin.selection import Selection, step_of
 from kata.verdict import score
-from kata.verdict.problem import Problem
+from kata.verdict.problem import Event, Kind, Problem
 from kata.verdict.score import FAILED, Result
 from kata.verdict.wording import wrap
 
@@ -22,16 +25,43 @@ _EXIT_SECONDS = 1.0
 
 
 class Summary:
-    def __init__(self, config: pytest.Config, judge: Judge) -> None:
-        self._config, self._judge, self._course = config, judge, judge.work.course
-        self._status = 0
-        judge.on_giving_up = self._end_abruptly
+    """The judge's listener in plain pytest."""
+
+    def __init__(self, config: pytest.Config, work: Work, selection: Selection) -> None:
+        self._config, self._work, self._selection, self._course = config, work, selection, work.course
+        self._decided: dict[Step, Result] = {}
+        self._explained: set[str] = set()  # the tests whose failure is a step's result
+        self._status, self._has_steps = 0, False
+
+    def checked(self, result: Result) -> Result:
+        return blame.second_opinion(result, self._config, self._work)
+
+    def judged(self, result: Result) -> None:
+        """Nothing is shown until the end."""
+
+    def decided(self, result: Result, test: pytest.Item) -> None:
+        self._decided[result.step] = result
+        if not result.passed:
+            self._explained.add(test.nodeid)
+
+    def give_up(self) -> None:
+        self._write_score()
+        if capture := self._config.pluginmanager.get_plugin("capturemanager"):
+            capture.suspend_global_capture()
+        self._show()
+        exit_now(pytest.ExitCode.TESTS_FAILED)
+
+    @property
+    def _results(self) -> list[Result]:
+        unfinished = Problem(Kind.INTERRUPTED, event=Event.NOT_REACHED)
+        return [self._decided.get(step) or Result(step, FAILED, unfinished) for step in self._selection.steps]
 
     @property
     def _reporter(self) -> Any:
         return self._config.pluginmanager.get_plugin("terminalreporter")
 
-    def pytest_collection_finish(self) -> None:
+    def pytest_collection_finish(self, session: pytest.Session) -> None:
+        self._has_steps = any(map(step_of, session.items))
         if self._reporter:
             self._reporter.showfspath = False  # the steps alternate between public and hidden files
 
@@ -41,10 +71,10 @@ class Summary:
 
     def pytest_unconfigure(self) -> None:
         """Python waits for threads and processes at its exit, also for one that a student's code has left running."""
-        self._judge.work.end_step()
+        self._work.end_step()
         threads = [thread for thread in threading.enumerate() if not thread.daemon]
         is_held = len(threads) > 1 or multiprocessing.active_children()
-        if is_held and self._judge.limits and not self._judge.is_in_child:
+        if is_held and self._has_steps:
             timer = threading.Timer(_EXIT_SECONDS, _exit, [self._status])
             timer.daemon = True
             timer.start()
@@ -55,7 +85,7 @@ class Summary:
         stats = terminalreporter.stats
         everything = {name: stats[name] for name in ("failed", "error") if name in stats}
         for name, reports in everything.items():
-            stats[name] = [report for report in reports if report.nodeid not in self._judge.explained]
+            stats[name] = [report for report in reports if report.nodeid not in self._explained]
         yield
         stats.update(everything)
         for warning in self._course.warnings:
@@ -66,31 +96,24 @@ class Summary:
         elif not self._config.option.collectonly:
             self._show()
 
-    def _end_abruptly(self) -> None:
-        self._write_score()
-        if capture := self._config.pluginmanager.get_plugin("capturemanager"):
-            capture.suspend_global_capture()
-        self._show()
-        exit_now(pytest.ExitCode.TESTS_FAILED)
-
     def _write_score(self) -> None:
         options = self._config.option
         if options.wynik and not options.collectonly:
             path = self._config.invocation_params.dir / options.wynik
-            path.write_text(score.as_json(self._judge.results, options.ziarno), "utf-8")
+            path.write_text(score.as_json(self._results, options.ziarno), "utf-8")
 
     def _show(self) -> None:
         self._show_failures()
-        if results := self._judge.results:
+        if results := self._results:
             self._show_table(results)
-        elif self._judge.limits:
+        elif self._has_steps:
             self._write("Wybrano tylko część testów kroku, więc punkty nie są liczone.")
         self._reporter.flush()
 
     def _show_failures(self) -> None:
         first_with: dict[Problem, Result] = {}
-        for result in self._judge.decided.values():
-            is_in_table = result.step in self._judge.selection.steps
+        for result in self._decided.values():
+            is_in_table = result.step in self._selection.steps
             if result.state == FAILED or not (result.passed or is_in_table):
                 self._reporter.write_sep("-", f"{result.step.task}: {result.step.name}", red=True, bold=True)
                 first = first_with.setdefault(replace(result.problem, command="", printed=""), result)
@@ -101,9 +124,9 @@ class Summary:
         self._reporter.write_sep("=", "wynik")
         for line, colour in score.table_lines(results):
             self._write(line, colour)
-        for sentence in self._judge.work.misplaced.values():
+        for sentence in self._work.misplaced.values():
             self._write(sentence, "yellow")
-        written = answers.progress_line(self._course, self._judge.work.folder)
+        written = answers.progress_line(self._course, self._work.folder)
         self._write(f"\n{score.total_in_words(results)} {written}".rstrip(), "bold")
         self._write("\n".join(self._what_next(results)))
 

@@ -51,7 +51,7 @@ class Entry:
         is_repeatable = not any(result.kind in _MAY_NOT_REPEAT for part in parts for result in part)
         if not (self._path and is_repeatable and self._fingerprint() == self._before):
             return
-        content = json.dumps([[each.to_json() | {"widok": each.view} for each in part] for part in parts]).encode()
+        content = json.dumps([[each.with_its_view() for each in part] for part in parts]).encode()
         with suppress(OSError, Fault):
             replace_file(self._path, _checksum(content) + b"\n" + content)
             replace_file(self._path.with_name(".gitignore"), "*\n")

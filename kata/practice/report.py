@@ -37,7 +37,7 @@ def make_report(course: Course, tasks: Sequence[Task], folder: Path, table: Tabl
         subject="wyniki",
         notes=_notes(course, table),
         results=results,
-        views={view.step: evidence.own_part(view) for view in views},
+        views={view.step: view for view in views},
         evidence=evidence.by_question(course, results, views),
         answers=read_answers(course, folder),
         script=pages.script("viewer.js"),

@@ -17,42 +17,12 @@ from typing import IO, Any
 import pytest
 
 from kata.calling.libraries import loading_libraries
-from kata.course import Course, Step, load_course
-from kata.verdict.score import Result
+from kata.course import Course, load_course
+
+with loading_libraries():
+    from kata.plugin.relay import Relay
 
 _OPTIONS = ["--capture=sys", "--assert=plain", "--tb=short", "-ptimeout", "-pno:cacheprovider", "-pno:faulthandler"]
-
-
-class Relay:
-    """Also a pytest plugin, which runs the steps in the job's order and passes each result on at once."""
-
-    def __init__(self, channel: IO[str], steps: list[Step]) -> None:
-        self._channel, self.steps = channel, steps
-
-    def send(self, **event: Any) -> None:
-        print(json.dumps(event), file=self._channel, flush=True)
-
-    def result(self, result: Result) -> None:
-        self.send(**result.to_json(), widok=result.view)
-
-    def verdict(self, result: Result) -> None:
-        self.send(**result.to_json(), provisional=True)
-
-    def pytest_sessionstart(self, session: pytest.Session) -> None:
-        from kata.plugin import JUDGE
-
-        self._judge = session.config.stash[JUDGE]
-        self._judge.selection.order = self.steps
-        self._judge.on_result, self._judge.is_in_child = self.result, True
-        self._judge.on_verdict = self.verdict
-
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_runtestloop(self, session: pytest.Session) -> None:
-        if session.testsfailed:  # a test file did not load, and pytest says why
-            return
-        if untested := [step.name for step in self.steps if step not in self._judge.selection.steps]:
-            pytest.exit(f"Brakuje testów kroków: {', '.join(untested)}.")
-        self.send(ready=True)
 
 
 def _test(job: dict[str, Any], relay: Relay) -> int:
@@ -70,13 +40,12 @@ def _show(course: Course, job: dict[str, Any], relay: Relay) -> int:
 
     relay.send(ready=True)
     for result in show_steps(course, Path(job["folder"]), job["data"], relay.steps, job["failed"]):
-        relay.result(result)
+        relay.send(**result.with_its_view())
     return 0
 
 
 def _warm_up(course: Course) -> None:
     with loading_libraries():
-        import_module("kata.plugin")
         if course.topic_module("fixtures"):
             for library in getattr(import_module(course.topic.package), "LIBRARIES", ()):
                 import_module(library)

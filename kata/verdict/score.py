@@ -1,8 +1,8 @@
 """The one score. The terminal, the pages and every platform's format are written from it."""
 
 import json
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from kata.common.text import count, plain
@@ -20,6 +20,7 @@ class Result:
     state: str
     problem: Problem = Problem(Kind.NONE)
     view: str = ""  # the step's part of the report, as HTML
+    evidence: Mapping[str, str] = field(default_factory=dict)  # by a question's heading: the HTML to stand beside it
 
     @property
     def passed(self) -> bool:
@@ -74,6 +75,10 @@ class Result:
         }
         return row | {"szczegoly": self.problem.to_json()} if self.kind or self.problem.advice else row
 
+    def with_its_view(self) -> dict[str, Any]:
+        """`to_json`, for the report."""
+        return self.to_json() | {"widok": self.view, "do_pytan": self.evidence}
+
     @classmethod
     def from_json(cls, step: Step, row: dict[str, Any]) -> "Result":
         if (row["zadanie"], row["krok"]) != (step.task, step.name) or row["stan"] not in STATE_NAMES:
@@ -81,7 +86,7 @@ class Result:
         problem = Problem(Kind.NONE, Place(str(row["plik"]), int(row["wiersz"])))
         if "szczegoly" in row:
             problem = Problem.from_json(row["szczegoly"])
-        return cls(step, row["stan"], problem, row.get("widok", ""))
+        return cls(step, row["stan"], problem, row.get("widok", ""), row.get("do_pytan", {}))
 
 
 def total(results: Sequence[Result], extra: bool = False) -> tuple[int, int]:

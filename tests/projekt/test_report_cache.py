@@ -14,7 +14,7 @@ from tests.projekt.helpers import COURSE, copy_sample, make_work
 TASK = COURSE.task("zadanie1")
 REPORT = TaskReport(
     [Result(TASK.steps[0], PASSED), Result(TASK.steps[1], FAILED, Problem(Kind.RESULT, Place("a.py", 3), cause="ż"))],
-    [Result(TASK.steps[0], PASSED, view="<p>źdźbło</p>")],
+    [Result(TASK.steps[0], PASSED, view="<p>źdźbło</p>", evidence={"Pytanie 1": "<p>łan</p>"})],
 )
 
 

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from kata.diagnosis.evidence import Evidence, Function
+from kata.calling.observing import Function
+from kata.diagnosis.evidence import Evidence
 from kata.verdict.words import kind_of, name_of_type
 
 Arguments = Mapping[str, Any]

@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from kata.diagnosis.evidence import Evidence, NoAnswer
+from kata.calling.trials import NoAnswer
+from kata.diagnosis.evidence import Evidence
 from kata.diagnosis.rules.attributes import origin_of, why_none
 from kata.diagnosis.source import called_name, find, quoted
 from kata.verdict.words import kind_of, nearest

@@ -2,14 +2,15 @@
 
 import ast
 import re
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from kata.diagnosis.evidence import Evidence, NoAnswer
+from kata.calling.trials import NoAnswer, redefined
+from kata.diagnosis.evidence import Evidence
 from kata.diagnosis.rules.assumptions import after, plain_index
 from kata.diagnosis.rules.edits import Edit, Vocabulary, edits_of
 from kata.verdict.values import zapis
@@ -24,7 +25,7 @@ def a_likely_edit_mends_it(evidence: Evidence) -> str | None:
 
 def another_edit_mends_it(evidence: Evidence) -> str | None:
     """Not after a hidden test: without the public ones, too few tests are at hand to rule out chance."""
-    return None if evidence.lab.is_in_hidden_test else _search(evidence, range(3, 6))
+    return None if evidence.lab.failed_test.is_hidden else _search(evidence, range(3, 6))
 
 
 def _search(evidence: Evidence, ranks: range) -> str | None:
@@ -34,10 +35,10 @@ def _search(evidence: Evidence, ranks: range) -> str | None:
     module = evidence.lab.function.__globals__
     candidates = [edit for edit in _candidates(evidence) if edit.rank in ranks]
     for edit in sorted(candidates, key=lambda edit: (edit.rank, -edit.line)):
-        if not evidence.lab.has_time:
+        if time.process_time() > evidence.lab.search_deadline:
             break
         try:
-            with _applied(edit, module):
+            with edit.made(), redefined(edit.function, module):
                 if _mends(module[source.name], evidence):
                     return f"Wiersz {edit.line}: {edit.cause}"
         except (NoAnswer, SyntaxError, ValueError, TypeError):
@@ -57,27 +58,14 @@ def _candidates(evidence: Evidence) -> Iterator[Edit]:
             yield from edits_of(function, vocabulary)
 
 
-@contextmanager
-def _applied(edit: Edit, module: dict[str, Any]) -> Iterator[None]:
-    with edit.made():
-        tree = ast.fix_missing_locations(ast.Module([edit.function], []))
-        code = compile(tree, module["__file__"], "exec")
-    original = module[edit.function.name]
-    try:
-        exec(code, module)  # only a def statement
-        yield
-    finally:
-        module[edit.function.name] = original
-
-
 def _mends(function: Any, evidence: Evidence) -> bool:
     """Most edits raise or change nothing, and one direct call shows that faster than a test."""
     lab, arguments = evidence.lab, list(evidence.arguments.values())
-    returned = evidence.failure.returned
-    is_plain_value = not returned or isinstance(returned[0], float | int | tuple | dict | np.number | np.ndarray)
+    returned = getattr(evidence.failure, "returned", None)
+    is_plain_value = isinstance(returned, float | int | tuple | dict | np.number | np.ndarray)
     is_slow_or_random = any(isinstance(each, np.random.Generator) or hasattr(each, "n_splits") for each in arguments)
     can_tell = is_plain_value and evidence.failure.comparison and not is_slow_or_random
-    if can_tell and zapis((lab.call(function, *arguments, briefly=True),), 15) == zapis(returned, 15):
+    if can_tell and zapis([lab.trials.call(function, *arguments, briefly=True)], 15) == zapis([returned], 15):
         return False
     if not (lab.passes_failed_test(function) and lab.passes_every_test(function)):
         return False

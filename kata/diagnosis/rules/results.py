@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from kata.calling.failure import Comparison
+from kata.checks.comparing import Comparison
 from kata.diagnosis.evidence import Evidence
 from kata.diagnosis.rules.attributes import why_none
 from kata.diagnosis.source import called_name, find, quoted
@@ -36,7 +36,7 @@ def _returns(evidence: Evidence) -> list[ast.Return]:
 
 
 def nothing_returned(evidence: Evidence) -> str | None:
-    if evidence.failure.returned != (None,):
+    if evidence.failure.returned is not None:
         return None
     returns = [node for node in _returns(evidence) if node.value]
     last = evidence.source.function.body[-1]
@@ -55,7 +55,7 @@ def nothing_returned(evidence: Evidence) -> str | None:
 
 
 def method_not_called(evidence: Evidence) -> str | None:
-    for value in _cells(evidence.failure.returned):
+    for value in _cells(evidence.failure.returned, 2):
         if inspect.isroutine(value):
             return f"W wyniku jest metoda {value.__name__}, a nie to, co zwraca: brakuje nawiasów ()."
         if inspect.isclass(value):
@@ -74,7 +74,7 @@ def _cells(value: Any, depth: int = 3) -> list[Any]:
 
 
 def module_returned(evidence: Evidence) -> str | None:
-    (returned,) = evidence.failure.returned
+    returned = evidence.failure.returned
     if inspect.ismodule(returned):
         written = _returns(evidence)[-1]
         return f"{quoted(written)} zwraca cały moduł {returned.__name__}, a nie utworzony nim obiekt (figurę)."
@@ -87,8 +87,7 @@ def stated_by_the_test(evidence: Evidence) -> str | None:
 
 def known_mistake(evidence: Evidence) -> str | None:
     """One of the test's own clues, if it alone fits, and fits wherever else the step's tests offer it."""
-    first = evidence.failure.comparison
-    assert first
+    first = evidence.comparison
     fitting = [clue for clue in first.clues if first.fits_clue(clue)]
     if len(fitting) > 1:
         others = _same_part(evidence, first)
@@ -97,8 +96,7 @@ def known_mistake(evidence: Evidence) -> str | None:
 
 
 def rounded(evidence: Evidence) -> str | None:
-    first = evidence.failure.comparison
-    assert first
+    first = evidence.comparison
     for places in range(1, 12):
         if first.fits(_each(lambda x: round(x, places), first.expected), exactly=True):  # noqa: B023
             if places < 3 and not _holds_everywhere(evidence, lambda x: round(x, places)):  # noqa: B023
@@ -113,8 +111,7 @@ def rounded(evidence: Evidence) -> str | None:
 
 
 def reordered(evidence: Evidence) -> str | None:
-    first = evidence.failure.comparison
-    assert first
+    first = evidence.comparison
     expected = list(first.expected)
     if len(set(expected)) < 3 or isinstance(first.expected, dict):
         return None
@@ -128,8 +125,7 @@ def reordered(evidence: Evidence) -> str | None:
 
 
 def one_value_everywhere(evidence: Evidence) -> str | None:
-    first = evidence.failure.comparison
-    assert first
+    first = evidence.comparison
     got, expected = np.array(_cells(first.got), float), np.array(_cells(first.expected), float)
     if len(set(got)) == 1 and len(set(expected)) > 2 and got[0] in expected:
         return _about(first, "Wszystkie wiersze dostają wartość jednego z nich, a każdy ma mieć własną.")
@@ -137,8 +133,7 @@ def one_value_everywhere(evidence: Evidence) -> str | None:
 
 
 def missing_rows(evidence: Evidence) -> str | None:
-    first = evidence.failure.comparison
-    assert first
+    first = evidence.comparison
     lost = [value for value in first.expected if value not in first.got]
     if first.part.startswith("kolumna") and lost and len(first.got) + len(lost) == len(first.expected):
         return _about(first, f"Z tabeli znikają wiersze dla wartości {listed(lost)}.")
@@ -146,8 +141,7 @@ def missing_rows(evidence: Evidence) -> str | None:
 
 
 def rescaled(evidence: Evidence) -> str | None:
-    first = evidence.failure.comparison
-    assert first
+    first = evidence.comparison
     expected = np.array(_cells(first.expected), float)
     for how, divisor in {
         "tak, by sumowały się do 1": expected.sum(),
@@ -159,8 +153,7 @@ def rescaled(evidence: Evidence) -> str | None:
 
 
 def other_names(evidence: Evidence) -> str | None:
-    first = evidence.failure.comparison
-    assert first
+    first = evidence.comparison
     missing = [name for name in first.expected if name not in first.got]
     spare = [name for name in first.got if name not in first.expected]
     if not isinstance(first.expected, dict) or not (missing or spare):
@@ -171,8 +164,7 @@ def other_names(evidence: Evidence) -> str | None:
 
 
 def changed_by_a_formula(evidence: Evidence) -> str | None:
-    first = evidence.failure.comparison
-    assert first
+    first = evidence.comparison
     fitting = [cause for cause, change in _CHANGES.items() if first.fits(_each(change, first.expected))]
     confirmed = [cause for cause in fitting if _holds_everywhere(evidence, _CHANGES[cause])]
     return _about(first, confirmed[0]) if len(confirmed) == 1 else None
@@ -184,15 +176,14 @@ def _about(comparison: Comparison, cause: str) -> str:
 
 def _holds_everywhere(evidence: Evidence, change: Callable[[float], float]) -> bool:
     """The second look: the same change on every input, and on enough numbers to rule out chance."""
-    first = evidence.failure.comparison
-    assert first
+    first = evidence.comparison
     comparisons = [each for each in _same_part(evidence, first) if each.tolerance < 0.001]
     numbers = {cell for each in comparisons for cell in _cells(each.expected) if cell}
     return len(numbers) > 1 and all(each.fits(_each(change, each.expected)) for each in comparisons)
 
 
 def _same_part(evidence: Evidence, first: Comparison) -> list[Comparison]:
-    return [each for outcome in evidence.lab.survey() for each in outcome.comparisons if each.part == first.part]
+    return [each for outcome in evidence.lab.survey for each in outcome.comparisons if each.part == first.part]
 
 
 def _each(change: Callable[[float], float], value: Any) -> Any:
@@ -204,7 +195,7 @@ def _each(change: Callable[[float], float], value: Any) -> Any:
 
 
 def only_one_special_case(evidence: Evidence) -> str | None:
-    outcomes = evidence.lab.survey()
+    outcomes = evidence.lab.survey
     cases = [outcome.special_case for outcome in outcomes if not outcome.passed]
     if cases and all(cases) and any(outcome.passed for outcome in outcomes):
         return f"Funkcja działa dla zwykłych danych, a zawodzi, gdy {cases[0]}."

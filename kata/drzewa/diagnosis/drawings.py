@@ -15,12 +15,12 @@ _NEW_FIGURE = ("figure", "subplots", "Figure")
 
 
 def _figure(evidence: Evidence) -> Any:
-    (returned,) = evidence.failure.returned
+    returned = evidence.failure.returned
     return returned.figure
 
 
 def whole_pair_returned(evidence: Evidence) -> str | None:
-    (returned,) = evidence.failure.returned
+    returned = evidence.failure.returned
     if isinstance(returned, tuple) and type(returned[0]).__name__ == "Figure":
         return "Funkcja zwraca parę (figura, osie), taką jak z plt.subplots(). Rozpakuj ją i zwróć samą figurę."
     return None
