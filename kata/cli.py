@@ -15,6 +15,7 @@ import typer
 from kata.common.text import plain
 from kata.course import ENGINE, BadInput, Fault
 from kata.course.table import checked_table
+from kata.sources.stubs import begun_tasks
 from kata.terminal import say
 from kata.terminal.options import Data, current_course, whole_number
 from kata.terminal.polish_typer import Command, Group, TeachersCommand, in_polish
@@ -28,7 +29,7 @@ Folder = Annotated[Path | None, typer.Option(metavar="KATALOG", help="Użyj modu
 
 def _show_version(wanted: bool) -> None:
     if wanted:
-        say(f"kata {project.version()}")
+        say(f"kata {project.declared().get('version', '?')}")
         raise typer.Exit
 
 
@@ -89,7 +90,7 @@ def pokaz(
     named = [course.task(name) for name in wybrane or []]
     if page.suffix.lower() not in (".html", ".htm") or page.is_dir() or not page.parent.is_dir():
         raise BadInput(f"Nie można zapisać raportu jako {page}. Podaj plik .html w istniejącym katalogu.")
-    tasks = [task for task in course.tasks if task in named] or course.begun_tasks(folder)
+    tasks = [task for task in course.tasks if task in named] or begun_tasks(course, folder)
     page.write_text(make_report(course, tasks, folder, checked_table(course, dane)), "utf-8")
     say(f"Raport jest gotowy. Otwórz go w przeglądarce: {page.resolve()}")
 

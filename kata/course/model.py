@@ -10,7 +10,6 @@ from pathlib import Path
 from types import ModuleType
 
 from kata.common.errors import BadInput
-from kata.sources.stubs import stub_lines
 
 ENGINE = Path(__file__).resolve().parents[1]
 PACKAGED_COURSE = ENGINE / "_course"
@@ -121,15 +120,6 @@ class Course:
             return False
         has_module = any((self.root / folder / f"{name}.py").is_file() for folder in ("zadania", "rozwiazania"))
         return has_module or bool(_USUAL_TASK_NAME.fullmatch(name))
-
-    def begun_tasks(self, folder: Path) -> list[Task]:
-        """The main tasks, and those extras in which the student has written something."""
-
-        def is_untouched(task: Task) -> bool:
-            path = folder / f"{task.name}.py"
-            return not path.is_file() or {step.name for step in task.steps} <= stub_lines(path).keys()
-
-        return [task for task in self.tasks if not (task.extra and is_untouched(task))]
 
     def work_folder(self, solutions: bool = False, chosen: Path | None = None) -> Path:
         """The folder of modules that `--rozwiazania` and `--zadania` point to."""

@@ -10,7 +10,7 @@ import pytest
 from kata.calling.work import Work
 from kata.checks import Funkcja
 from kata.course import Step, Task
-from kata.sources.stubs import stub_lines
+from kata.sources.stubs import begun_tasks, stub_lines
 
 STEP = pytest.StashKey[Step]()
 SELECTION = pytest.StashKey["Selection"]()
@@ -95,7 +95,7 @@ class Selection:
             names = {task.name, task.name.rstrip("0123456789"), *(step.name for step in task.steps)}
             if task.extra and words & names:
                 return self._course.tasks
-        return self._course.begun_tasks(self._work.folder)
+        return begun_tasks(self._course, self._work.folder)
 
 
 def step_of(item: pytest.Item) -> Any:

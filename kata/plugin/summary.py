@@ -19,7 +19,7 @@ from kata.plugin.selection import Selection, step_of
 from kata.verdict import score
 from kata.verdict.problem import Event, Kind, Problem
 from kata.verdict.score import FAILED, Result
-from kata.verdict.wording import wrap
+from kata.verdict.wording import describe
 
 _EXIT_SECONDS = 1.0
 
@@ -112,13 +112,14 @@ class Summary:
 
     def _show_failures(self) -> None:
         first_with: dict[Problem, Result] = {}
+        width = self._config.get_terminal_writer().fullwidth
         for result in self._decided.values():
             is_in_table = result.step in self._selection.steps
             if result.state == FAILED or not (result.passed or is_in_table):
                 self._reporter.write_sep("-", f"{result.step.task}: {result.step.name}", red=True, bold=True)
                 first = first_with.setdefault(replace(result.problem, command="", printed=""), result)
-                message = result.message if first is result else f"Ta sama przyczyna co w {first.step.name}."
-                self._write(wrap(message, self._config.get_terminal_writer().fullwidth))
+                message = describe(result.problem, width) if result.state == FAILED else result.message
+                self._write(message if first is result else f"Ta sama przyczyna co w {first.step.name}.")
 
     def _show_table(self, results: list[Result]) -> None:
         self._reporter.write_sep("=", "wynik")

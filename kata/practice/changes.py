@@ -3,15 +3,16 @@
 import os
 import time
 from collections import defaultdict
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+
+from kata.sources.folder import files_in
 
 _POLL_SECONDS = 0.02
 _SETTLING_SECONDS = 0.01
 _SETTLING_POLLS = 20
 
-Stamps = dict[str, tuple[int, ...]]  # by path
+Stamps = dict[Path, tuple[int, ...]]
 
 
 class Changes:
@@ -30,14 +31,14 @@ class Changes:
         if self._stamps == before:
             return set()
         self._settle()
-        return {Path(path) for path in before | self._stamps if before.get(path) != self._stamps.get(path)}
+        return {path for path in before | self._stamps if before.get(path) != self._stamps.get(path)}
 
     def modules(self, paths: set[Path]) -> set[str]:
         return {self._module(path) for path in paths if path.suffix == ".py"}
 
     def sources(self) -> dict[str, bytes]:
         sources: dict[str, bytes] = defaultdict(bytes)
-        for path in sorted(Path(path) for path in self._stamps if path.endswith(".py")):
+        for path in sorted(path for path in self._stamps if path.suffix == ".py"):
             with suppress(OSError):  # an editor is just replacing it
                 sources[self._module(path)] += os.fsencode(path.name) + b"\0" + path.read_bytes()
         return dict(sources)
@@ -55,23 +56,8 @@ class Changes:
 
     def _read_stamps(self) -> Stamps:
         stamps: Stamps = {}
-        for entry in _files(str(self._folder)):
+        for path in (path for path in files_in(self._folder) if path.suffix in (".py", ".md")):
             with suppress(OSError):
-                status = entry.stat()
-                stamps[entry.path] = (status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino)
+                status = path.stat()
+                stamps[path] = (status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino)
         return stamps
-
-
-def _files(folder: str) -> Iterator[os.DirEntry[str]]:
-    try:
-        entries = list(os.scandir(folder))
-    except OSError:
-        return
-    for entry in entries:
-        if entry.name.startswith(".") or entry.name == "__pycache__":
-            continue
-        if not entry.is_dir(follow_symlinks=False):
-            if entry.name.endswith((".py", ".md")):
-                yield entry
-        elif not Path(entry.path, "pyvenv.cfg").exists():
-            yield from _files(entry.path)

@@ -1,7 +1,6 @@
 """All that a task's part of the report depends on. In doubt a file counts: a needless run beats a stale result."""
 
 import hashlib
-import os
 import re
 import sys
 from collections.abc import Iterable, Iterator
@@ -12,6 +11,7 @@ from pathlib import Path
 
 from kata.course import ENGINE, Course, Task
 from kata.sources.definitions import misplaced
+from kata.sources.folder import files_in
 
 _WORD, _QUOTED = re.compile(r"\w+"), re.compile(r"""(?=["']([^"'\n]{1,260})["'])""")
 _IMPORTS_BY_COMPUTED_NAME = {"importlib", "__import__", "runpy", "pkgutil", "exec", "eval", "modules"}
@@ -95,12 +95,4 @@ def _text(path: Path) -> str:
 
 
 def _files_in(places: Iterable[Path]) -> Iterator[Path]:
-    for place in places:
-        if place.is_file():
-            yield place
-        for parent, folders, names in os.walk(place, followlinks=True):
-            folders[:] = [name for name in folders if not name.startswith(".") and name != "__pycache__"]
-            if "pyvenv.cfg" in names:
-                folders.clear()
-            paths = (Path(parent, name) for name in names if not name.startswith("."))
-            yield from (path for path in paths if path.is_file())
+    return (path for place in places for path in files_in(place, follow_links=True) if path.is_file())

@@ -11,7 +11,7 @@ from kata.common.text import plain
 from kata.course import Course, Step, Task
 from kata.verdict import score
 from kata.verdict.score import Result
-from kata.verdict.wording import wrap
+from kata.verdict.wording import describe
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Screen:
         results = [self.known[step] for step in task.steps if step in self.known]
         if failure := next((result for result in results if result.state == score.FAILED), None):
             yield Text(f"{task.name}: {failure.step.name}", "bold red")
-            yield Text(wrap(failure.message, width) + "\n")
+            yield Text(describe(failure.problem, width) + "\n")
         yield Text(task.heading, "bold")
         yield from (Text(line, colour) for line, colour in score.table_lines(results))
         yield from (

@@ -47,5 +47,5 @@ def _complaint(unneeded: Collection[str]) -> str:
     least = project.least_python()
     if sys.version_info[:3] < numbers(least):
         return advice.about_python(least)
-    lacking = unmet(project.requirements(), unneeded)
+    lacking = unmet(project.declared().get("dependencies", []), unneeded)
     return advice.about_libraries(lacking) if lacking else ""

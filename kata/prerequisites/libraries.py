@@ -1,13 +1,10 @@
-"""Which requirements are unmet, found without importing any library."""
+"""Which requirements are unmet, found without importing any library: even `packaging` may be missing."""
 
 from __future__ import annotations
 
-import os
 import re
-import sys
 from collections.abc import Collection, Iterable
-from contextlib import suppress
-from pathlib import Path
+from importlib import metadata
 from typing import NamedTuple
 
 
@@ -20,7 +17,7 @@ class Unmet(NamedTuple):
 
 def unmet(requirements: Iterable[str], unneeded: Collection[str]) -> list[Unmet]:
     """Only our own lower bounds count. What those libraries need in turn only has to be there."""
-    listed, lacking, seen = _listed_folders(), [], set()
+    lacking, seen = [], set()
     wanted = [requirement for requirement in requirements if _name_in(requirement) not in unneeded]
     for requirement in wanted:
         name = _name_in(requirement)
@@ -29,11 +26,11 @@ def unmet(requirements: Iterable[str], unneeded: Collection[str]) -> list[Unmet]
         seen.add(name)
         bound = re.search(r"[>~=]=\s*([\d.]+)", requirement)
         least = bound[1] if bound else "0"
-        if name in listed and numbers(listed[name].name.partition("-")[2]) >= numbers(least):
-            wanted += _names_needed_by(listed[name])
-            continue
-        installed = _recorded_version(name)
-        if not installed or numbers(installed) < numbers(least):
+        library = next(iter(metadata.distributions(name=name)), None)
+        installed = (library and library.version) or ""
+        if library and installed and numbers(installed) >= numbers(least):
+            wanted += [_name_in(needed) for needed in library.requires or () if ";" not in needed]
+        else:
             lacking.append(Unmet(requirement, name, least, installed))
     return lacking
 
@@ -44,36 +41,5 @@ def numbers(version: str) -> tuple[int, ...]:
     return (*map(int, re.findall(r"\d+", release)), 0, 0, 0)[:3]
 
 
-def _listed_folders() -> dict[str, Path]:
-    """A folder's name holds the version. Asking `importlib.metadata` about each library would slow every start."""
-    folders: dict[str, Path] = {}
-    for folder in sys.path:
-        with suppress(OSError):
-            for entry in os.listdir(folder or "."):  # noqa: PTH208  (a Path for each entry costs milliseconds)
-                if entry.endswith(".dist-info"):
-                    folders.setdefault(_normalised(entry.partition("-")[0]), Path(folder, entry))
-    return folders
-
-
-def _names_needed_by(folder: Path) -> list[str]:
-    with suppress(OSError):
-        headers = (folder / "METADATA").read_text("utf-8", errors="replace").partition("\n\n")[0]
-        return [_name_in(line) for line in re.findall(r"\nRequires-Dist: (.*)", headers) if ";" not in line]
-    return []
-
-
 def _name_in(requirement: str) -> str:
-    return _normalised(re.split(r"[^\w.-]", requirement)[0])
-
-
-def _recorded_version(name: str) -> str:
-    from importlib import metadata
-
-    try:
-        return metadata.version(name) or ""
-    except metadata.PackageNotFoundError:
-        return ""
-
-
-def _normalised(name: str) -> str:
-    return name.lower().replace("_", "-").replace(".", "-")
+    return re.sub(r"[_.]", "-", re.split(r"[^\w.-]", requirement)[0].lower())

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from importlib import metadata
 from pathlib import Path
 
 _ENGINE = Path(__file__).resolve().parents[1]
@@ -11,34 +12,19 @@ _PYPROJECT = (CHECKOUT or _ENGINE / "_course") / "pyproject.toml"
 
 
 def least_python() -> str:
-    """Found by a pattern, since a Python that is too old has no `tomllib`."""
-    text = _PYPROJECT.read_text("utf-8-sig") if _PYPROJECT.is_file() else _metadata()
-    found = re.search(r"^requires-python\b.*?>=\s*([\d.]+)", text, re.IGNORECASE | re.MULTILINE)
+    """Found by a pattern, since a Python that is too old has no `tomllib`. Without the file, pip has checked it."""
+    text = _PYPROJECT.read_text("utf-8-sig") if _PYPROJECT.is_file() else ""
+    found = re.search(r"^requires-python\b.*?>=\s*([\d.]+)", text, re.MULTILINE)
     return found[1] if found else "0"
 
 
-def requirements() -> list[str]:
-    if _PYPROJECT.is_file():
-        return _declared().get("dependencies", [])
-    return re.findall(r"^Requires-Dist: (.*)", _metadata(), re.MULTILINE)
-
-
-def version() -> str:
-    if _PYPROJECT.is_file():
-        return _declared().get("version", "?")
-    found = re.search(r"^Version: (.*)", _metadata(), re.MULTILINE)
-    return found[1] if found else "?"
-
-
-def _declared() -> dict:
+def declared() -> dict:
+    """The `version` and the `dependencies`, if they are known."""
     import tomllib
 
-    return tomllib.loads(_PYPROJECT.read_text("utf-8-sig")).get("project", {})
-
-
-def _metadata() -> str:
-    """Of the distribution that installed the `kata` command, whatever the course has named it."""
-    for scripts in _ENGINE.parent.glob("*.dist-info/entry_points.txt"):
-        if b"kata.cli:main" in scripts.read_bytes():
-            return scripts.with_name("METADATA").read_text("utf-8")
-    return ""
+    if _PYPROJECT.is_file():
+        return tomllib.loads(_PYPROJECT.read_text("utf-8-sig")).get("project", {})
+    for installed in metadata.distributions(path=[str(_ENGINE.parent)]):  # the course may have named it anything
+        if any(script.value == "kata.cli:main" for script in installed.entry_points):
+            return {"version": installed.version, "dependencies": installed.requires or []}
+    return {}

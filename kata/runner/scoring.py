@@ -5,6 +5,7 @@ from pathlib import Path
 
 from kata.course import Course
 from kata.runner import Job, Runner
+from kata.sources.stubs import begun_tasks
 from kata.verdict.score import Result
 
 MEMORY_LIMIT = {"KATA_MEMORY_LIMIT": "2000000000"}  # bytes; the worker applies it
@@ -16,5 +17,5 @@ def draw_seed() -> int:
 
 def grade_folder(runner: Runner, course: Course, folder: Path, seed: int) -> list[Result]:
     """All the main steps, and those of the extras that were begun."""
-    job = Job(folder, [step for task in course.begun_tasks(folder) for step in task.steps], seed)
+    job = Job(folder, [step for task in begun_tasks(course, folder) for step in task.steps], seed)
     return list(runner.run(job, course.submission_seconds))

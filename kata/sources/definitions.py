@@ -1,19 +1,17 @@
-"""Which steps a file defines, told from its source alone: none of the student's code runs."""
+"""Which steps a file defines, and which of them stand in the wrong file."""
 
 import ast
-import json
 import re
-import warnings
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from pathlib import Path, PurePath
+from pathlib import Path
 
 from kata.course import Course, Step
-from kata.sources.stubs import is_stub, stub_lines
+from kata.sources.folder import files_in
+from kata.sources.notebooks import from_notebook, is_notebook
+from kata.sources.stubs import is_stub, parse, stub_lines
 
-_BAD_SOURCE = (SyntaxError, ValueError, RecursionError, MemoryError)
 _LARGEST_FILE = 20_000_000
-_NOTEBOOK_ONLY = re.compile(r"^([ \t]*)[%!].*$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -27,18 +25,6 @@ class Definitions:
 
 def is_code(name: str) -> bool:
     return name.lower().endswith((".py", ".txt", ".ipynb"))
-
-
-def is_notebook(name: str) -> bool:
-    return name.lower().endswith((".ipynb", ".ipynb.txt"))
-
-
-def parse(source: str | bytes) -> ast.Module | None:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(source)
-    except _BAD_SOURCE:
-        return None
 
 
 def definitions(source: bytes, names: Collection[str]) -> Definitions:
@@ -79,54 +65,10 @@ def _essence(function: ast.FunctionDef) -> str | None:
         return None
 
 
-def from_notebook(content: bytes) -> bytes:
-    """Its top-level imports, definitions and assignments of literals, in order. Raises ValueError."""
-    try:
-        cells = [cell["source"] for cell in json.loads(content)["cells"] if cell["cell_type"] == "code"]
-        sources = ["".join(cell) for cell in cells]
-    except (KeyError, TypeError, *_BAD_SOURCE) as error:
-        raise ValueError("to nie jest czytelny notatnik") from error
-    if sum(map(len, sources)) > 1_000_000:
-        raise ValueError("kod w notatniku ma ponad 1 MB")
-    return "\n".join(part for source in sources for part in _kept_of_cell(source)).encode(errors="replace")
-
-
-def _kept_of_cell(source: str) -> Iterator[str]:
-    if not parse(source):
-        source = _NOTEBOOK_ONLY.sub(r"\1pass", source)
-    if not (cell := parse(source)):
-        yield from (f"# Komórka z funkcją {name} ma błąd składni." for name in re.findall(r"^def (\w+)", source, re.M))
-        return
-    lines = re.split(r"\r\n?|\n", source)
-    for node in cell.body:
-        if isinstance(node, ast.FunctionDef | ast.ClassDef):
-            first = min(each.lineno for each in [node, *node.decorator_list])
-            yield "\n" + "\n".join(lines[first - 1 : node.end_lineno]) + "\n"
-        elif _is_import(node) or _assigns_a_literal(node):
-            yield ast.unparse(node)
-
-
-def broken_cells(source: bytes) -> list[str]:
-    """The functions that `from_notebook` had to leave out."""
-    return re.findall(r"^# Komórka z funkcją (\w+) ma", source.decode(errors="replace"), re.MULTILINE)
-
-
-def _is_import(node: ast.stmt) -> bool:
-    return isinstance(node, ast.Import) or (isinstance(node, ast.ImportFrom) and node.module != "__future__")
-
-
-def _assigns_a_literal(node: ast.stmt) -> bool:
-    try:
-        ast.literal_eval(node.value if isinstance(node, ast.Assign | ast.AnnAssign) and node.value else "?")
-    except (TypeError, *_BAD_SOURCE):
-        return False
-    return True
-
-
 def misplaced(course: Course, folder: Path) -> dict[Step, str]:
     """For each untouched step that another file in the folder defines, a sentence that says where it belongs."""
     homes = {folder / f"{task.name}.py" for task in course.tasks}
-    others = [path for path in sorted(folder.rglob("*")) if path not in homes and _may_hold_code(path, folder)]
+    others = [path for path in sorted(files_in(folder)) if path not in homes and _may_hold_code(path)]
     found = {}
     for path in others[:100]:
         written = _written_in(path, [step.name for step in course.steps])
@@ -138,9 +80,8 @@ def misplaced(course: Course, folder: Path) -> dict[Step, str]:
     return found
 
 
-def _may_hold_code(path: Path, folder: Path) -> bool:
-    is_hidden = any(part.startswith(".") for part in PurePath(path.relative_to(folder)).parts)
-    return is_code(path.name) and not is_hidden and path.is_file() and path.stat().st_size < _LARGEST_FILE
+def _may_hold_code(path: Path) -> bool:
+    return is_code(path.name) and path.is_file() and path.stat().st_size < _LARGEST_FILE
 
 
 def _written_in(path: Path, names: Collection[str]) -> dict[str, str | None]:

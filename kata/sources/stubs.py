@@ -1,17 +1,29 @@
-"""Tells an untouched stub from the source alone: none of the student's code runs."""
+"""Parses a student's module, and tells an untouched stub in it."""
 
 import ast
 import warnings
 from pathlib import Path
 
+from kata.course import Course, Task
+
+BAD_SOURCE = (SyntaxError, ValueError, RecursionError, MemoryError)
+
+
+def parse(source: str | bytes) -> ast.Module | None:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(source)
+    except BAD_SOURCE:
+        return None
+
 
 def stub_lines(path: Path) -> dict[str, int]:
     """For each function that only raises NotImplementedError, the line that raises."""
     try:
-        with warnings.catch_warnings(action="ignore"):
-            statements = ast.parse(path.read_bytes()).body
-    except (SyntaxError, ValueError, OSError, RecursionError, MemoryError):
+        module = parse(path.read_bytes())
+    except OSError:
         return {}
+    statements = module.body if module else []
     last_definitions = {node.name: node for node in statements if isinstance(node, ast.FunctionDef)}
     return {name: node.body[-1].lineno for name, node in last_definitions.items() if is_stub(node)}
 
@@ -21,3 +33,13 @@ def is_stub(function: ast.FunctionDef) -> bool:
     raised = getattr(last, "exc", None)
     only_raises = len(before) == (ast.get_docstring(function) is not None)
     return only_raises and getattr(getattr(raised, "func", raised), "id", "") == "NotImplementedError"
+
+
+def begun_tasks(course: Course, folder: Path) -> list[Task]:
+    """The main tasks, and those extras in which the student has written something."""
+
+    def is_untouched(task: Task) -> bool:
+        path = folder / f"{task.name}.py"
+        return not path.is_file() or {step.name for step in task.steps} <= stub_lines(path).keys()
+
+    return [task for task in course.tasks if not (task.extra and is_untouched(task))]

@@ -64,7 +64,9 @@ def test_a_lower_bound_is_compared_by_numbers(tmp_path, monkeypatch, folder, req
 def test_what_a_library_needs_in_turn_must_be_there_in_any_version(tmp_path, monkeypatch):
     for name, needs in {"top": ["middle>=9", "optional; extra == 'x'"], "middle": ["top", "Lost_Lib>=1"]}.items():
         (info := tmp_path / f"{name}-1.0.dist-info").mkdir()
-        (info / "METADATA").write_text(f"Name: {name}\n" + "".join(f"Requires-Dist: {each}\n" for each in needs))
+        (info / "METADATA").write_text(
+            f"Name: {name}\nVersion: 1.0\n" + "".join(f"Requires-Dist: {each}\n" for each in needs)
+        )
     monkeypatch.syspath_prepend(tmp_path)
     assert [library.name for library in unmet(["top>=1"], ())] == ["lost-lib"]
     assert unmet(["top>=1"], {"top"}) == []

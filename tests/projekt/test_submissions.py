@@ -14,7 +14,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kata.course import BadInput
-from kata.sources.definitions import definitions, from_notebook
+from kata.sources.definitions import definitions
+from kata.sources.notebooks import from_notebook
 from kata.teacher.collecting.grouping import find_submissions
 from kata.teacher.collecting.reading import read_submission
 from kata.teacher.files.folders import read_files, write_files

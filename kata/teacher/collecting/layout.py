@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from kata.course import Course, Step, Task
-from kata.sources.definitions import Definitions, broken_cells, definitions, is_notebook
+from kata.sources.definitions import Definitions, definitions
+from kata.sources.notebooks import broken_cells, is_notebook
 from kata.teacher.collecting.entries import Entry
 from kata.teacher.collecting.remarks import Remark, flag, note
 from kata.teacher.files.folders import Files

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 
 from kata import answers
 from kata.course import Course
-from kata.sources.definitions import from_notebook, is_code, is_notebook
+from kata.sources.definitions import is_code
+from kata.sources.notebooks import from_notebook, is_notebook
 from kata.teacher.collecting.entries import UNREADABLE, Entry, with_archives
 from kata.teacher.collecting.layout import Layout, Source, source_of
 from kata.teacher.collecting.remarks import Remark, flag, note

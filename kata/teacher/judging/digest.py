@@ -6,7 +6,7 @@ import tomllib
 from pathlib import Path
 
 from kata.course import Course
-from kata.sources.definitions import parse
+from kata.sources.stubs import parse
 from kata.teacher.files.course import grader_files
 from kata.teacher.files.folders import digest
 

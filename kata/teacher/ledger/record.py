@@ -100,7 +100,7 @@ def _reasons(result: Result, is_from_notebook: bool) -> Iterator[str]:
     if problem.event is Event.IMPORT_FAILED:
         yield f"moduł {result.step.task} się nie wczytał ({problem.place}: {shorten(problem.exception, 150)})."
     elif result.kind in (Kind.MODULE, Kind.LIMIT, Kind.INTERRUPTED):
-        yield headline(problem).partition(". ")[0].rstrip(".") + "." if problem.event else problem.cause
+        yield headline(problem) or problem.cause
     elif is_from_notebook and result.state == score.FAILED:
         yield "kod z notatnika nie przechodzi testów; mógł zależeć od pominiętych komórek."
 
