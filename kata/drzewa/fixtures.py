@@ -1,7 +1,5 @@
 """The tables that the tests take as arguments. The hidden tests replace `X`, `y` and `cv` with seeded ones."""
 
-import sys
-from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
@@ -9,9 +7,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from kata.checks.modele import NierowneFoldy
 from kata.course import BadInput
 from kata.drzewa.dane import podzial
-from kata.drzewa.modele import NierowneFoldy
 from kata.drzewa.synthetic import generate
 from kata.drzewa.table import FEATURES, LABEL
 from kata.plugin import COURSE
@@ -66,10 +64,3 @@ def paski() -> tuple[pd.DataFrame, pd.Series]:
     """Classes that alternate along one feature: only a very deep tree learns them."""
     position = pd.Series(np.tile(np.arange(24), 6), index=np.arange(144)[::-1])
     return position.to_frame("pozycja"), position % 2
-
-
-@pytest.fixture(autouse=True)
-def _close_figures() -> Iterator[None]:
-    yield
-    if pyplot := sys.modules.get("matplotlib.pyplot"):
-        pyplot.close("all")

@@ -11,9 +11,9 @@ from sklearn.model_selection import BaseCrossValidator, train_test_split
 from kata import pages
 from kata.calling.work import Work
 from kata.checks.comparing import setting
+from kata.checks.modele import podglad
 from kata.common.text import count
 from kata.drzewa.dane import foldy, podzial, wczytaj
-from kata.drzewa.modele import podglad
 from kata.pages import scene as generic
 
 View = generic.View

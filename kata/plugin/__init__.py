@@ -2,7 +2,8 @@
 
 import gc
 import os
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from zlib import crc32
@@ -93,3 +94,10 @@ def losuj(pytestconfig: pytest.Config) -> Callable[[str], np.random.Generator]:
 @pytest.fixture
 def los(losuj: Callable[[str], np.random.Generator], request: pytest.FixtureRequest) -> np.random.Generator:
     return losuj(request.node.name)
+
+
+@pytest.fixture(autouse=True)
+def _close_figures() -> Iterator[None]:
+    yield
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        pyplot.close("all")

@@ -4,8 +4,8 @@ import pytest
 from sklearn.tree import DecisionTreeClassifier
 
 from kata.checks import ZAOKRAGLENIE, pasuje, przypadek, zapis
-from kata.drzewa.modele import nie_uzywa
-from kata.drzewa.przyklady import dane, tabela
+from kata.checks.modele import nie_uzywa
+from kata.checks.przyklady import dane, tabela
 
 DRZEWA_SKLEARN = ["DecisionTreeClassifier", "DecisionTreeRegressor", "BaseDecisionTree"]
 LUZ = 2 * ZAOKRAGLENIE  # funkcja gini z zadania 1 może zaokrąglać

@@ -4,8 +4,9 @@ import pytest
 from sklearn.tree import DecisionTreeClassifier
 
 from kata.checks import przypadek
-from kata.drzewa.modele import nie_uzywa, sprawdz_ustawienia
-from kata.drzewa.przyklady import dane, drzewo_o_glosach
+from kata.checks.modele import nie_uzywa, sprawdz_ustawienia
+from kata.checks.przyklady import dane
+from kata.drzewa.przyklady import drzewo_o_glosach
 
 
 def zespol(bagging, X, y, n_drzew, ziarno):

@@ -4,8 +4,8 @@ from sklearn.ensemble import GradientBoostingRegressor
 from sklearn.tree import DecisionTreeRegressor
 
 from kata.checks import ZAOKRAGLENIE, pasuje, przypadek
-from kata.drzewa.modele import nie_uzywa, sprawdz_ustawienia
-from kata.drzewa.przyklady import dane
+from kata.checks.modele import nie_uzywa, sprawdz_ustawienia
+from kata.checks.przyklady import dane
 
 
 def model(boosting, X, y, n_drzew, *ustawienia):

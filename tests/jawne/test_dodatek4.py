@@ -6,8 +6,9 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.tree import DecisionTreeClassifier
 
 from kata.checks import DOKLADNIE, przypadek
-from kata.drzewa.modele import dokladnosc, nie_uzywa, podglad
-from kata.drzewa.przyklady import dane, drzewo_o_korzeniu
+from kata.checks.modele import dokladnosc, nie_uzywa, podglad
+from kata.checks.przyklady import dane
+from kata.drzewa.przyklady import drzewo_o_korzeniu
 
 
 def sprawdz_sciezke(wynik, warunki, zasada, tropy=None):

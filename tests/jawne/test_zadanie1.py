@@ -4,8 +4,9 @@ import pytest
 from sklearn.tree import DecisionTreeClassifier
 
 from kata.checks import DOKLADNIE, ZAOKRAGLENIE, przypadek
-from kata.drzewa.modele import sprawdz_ustawienia
-from kata.drzewa.przyklady import dane, drzewo_o_korzeniu
+from kata.checks.modele import sprawdz_ustawienia
+from kata.checks.przyklady import dane
+from kata.drzewa.przyklady import drzewo_o_korzeniu
 
 PIEN = DecisionTreeClassifier(max_depth=1, random_state=42)
 

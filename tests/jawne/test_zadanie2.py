@@ -3,9 +3,10 @@ import pytest
 from sklearn.tree import DecisionTreeClassifier
 
 from kata.checks import przypadek
-from kata.drzewa.modele import Walidacja, trenuje_tylko
-from kata.drzewa.przyklady import dane, tabela
-from kata.drzewa.rysunki import figura, sprawdz_drzewo
+from kata.checks.modele import Walidacja, trenuje_tylko
+from kata.checks.przyklady import dane, tabela
+from kata.checks.rysunki import figura
+from kata.drzewa.rysunki import sprawdz_drzewo
 
 DRZEWO = DecisionTreeClassifier(random_state=42)
 NA_PRZEMIAN = dane([0, 1] * 4, a=range(8))  # każdy podział odcina jeden wiersz

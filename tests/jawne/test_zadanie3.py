@@ -4,9 +4,10 @@ import pytest
 from sklearn.tree import DecisionTreeClassifier
 
 from kata.checks import DOKLADNIE, pasuje, przypadek
-from kata.drzewa.modele import Walidacja, sprawdz_roznice, trenuje_tylko
-from kata.drzewa.przyklady import tabela
-from kata.drzewa.rysunki import osie_z_punktami, sprawdz_podpisy, sprawdz_zakres
+from kata.checks.modele import Walidacja, sprawdz_roznice, trenuje_tylko
+from kata.checks.przyklady import tabela
+from kata.checks.rysunki import osie_z_punktami, sprawdz_podpisy
+from kata.drzewa.rysunki import sprawdz_zakres
 
 DRZEWO = DecisionTreeClassifier(random_state=42)
 OGRANICZONE = DecisionTreeClassifier(max_depth=5, min_samples_leaf=10, random_state=42)

@@ -3,9 +3,11 @@ import pytest
 from sklearn.ensemble import RandomForestClassifier
 
 from kata.checks import jest_liczba, przypadek
-from kata.drzewa.modele import Walidacja, spowolniony_las, trenuje_tylko
-from kata.drzewa.przyklady import tabela
-from kata.drzewa.rysunki import osie_z_punktami, sprawdz_podpisy, sprawdz_rozrzut, sprawdz_zakres
+from kata.checks.modele import Walidacja, trenuje_tylko
+from kata.checks.przyklady import tabela
+from kata.checks.rysunki import osie_z_punktami, sprawdz_podpisy, sprawdz_rozrzut
+from kata.drzewa.modele import spowolniony_las
+from kata.drzewa.rysunki import sprawdz_zakres
 
 LAS = RandomForestClassifier(random_state=42)
 

@@ -4,8 +4,9 @@ import pytest
 from sklearn.ensemble import RandomForestClassifier
 
 from kata.checks import przypadek
-from kata.drzewa.modele import NierowneFoldy, Walidacja, trenuje_tylko
-from kata.drzewa.przyklady import las_o_korzeniach, tabela
+from kata.checks.modele import NierowneFoldy, Walidacja, trenuje_tylko
+from kata.checks.przyklady import tabela
+from kata.drzewa.przyklady import las_o_korzeniach
 
 
 def wyniki(max_features, srednia_cv):

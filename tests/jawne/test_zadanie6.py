@@ -6,8 +6,8 @@ from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassif
 from sklearn.model_selection import KFold
 
 from kata.checks import jest_liczba, przypadek
-from kata.drzewa.modele import Walidacja, sprawdz_roznice, trenuje_tylko
-from kata.drzewa.przyklady import dane, tabela
+from kata.checks.modele import Walidacja, sprawdz_roznice, trenuje_tylko
+from kata.checks.przyklady import dane, tabela
 
 BOOSTING = HistGradientBoostingClassifier(random_state=42)
 

@@ -6,8 +6,8 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.inspection import permutation_importance
 
 from kata.checks import DOKLADNIE, przypadek
-from kata.drzewa.modele import Walidacja, dokladnosc, sprawdz_roznice, trenuje_tylko
-from kata.drzewa.przyklady import tabela
+from kata.checks.modele import Walidacja, dokladnosc, sprawdz_roznice, trenuje_tylko
+from kata.checks.przyklady import tabela
 
 SZUM = ["szum_ciagly", "szum_binarny"]
 

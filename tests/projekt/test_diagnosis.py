@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 from sklearn.tree import DecisionTreeClassifier
 
 from kata.calling.work import Work
+from kata.checks.przyklady import tabela
 from kata.drzewa.dane import podzial
 from kata.drzewa.diagnosis.probes import PROBES, fits
-from kata.drzewa.przyklady import tabela
 from kata.runner import Job, Runner
 from kata.verdict.values import as_python
 from tests.projekt.helpers import COURSE, ROOT, STEPS, definition, make_work, run, run_pytest

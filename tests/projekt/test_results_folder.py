@@ -85,7 +85,9 @@ def test_only_what_can_alter_a_verdict_regrades(tmp_path):
     )
     assert not regrades("tests/jawne/test_zadanie1.py", "import pytest", "import pytest  # x")
     assert regrades("kurs.toml", "krok = 20", "krok = 21") and regrades("dane/diabetes.csv", ",0\n", ",1\n")
-    assert regrades("tests/jawne/test_zadanie1.py", "0.375", "0.5") and regrades("kata/drzewa/modele.py", "42", "43")
+    assert regrades("tests/jawne/test_zadanie1.py", "0.375", "0.5") and regrades(
+        "kata/drzewa/modele.py", "0.025", "0.03"
+    )
 
 
 @pytest.mark.slow

@@ -6,8 +6,8 @@ fikstury mówi, czym wyróżniają się dane; student zobaczy go przy błędzie.
 
 import pytest
 
-from kata.drzewa.modele import NierowneFoldy
-from kata.drzewa.przyklady import pomieszaj
+from kata.checks.modele import NierowneFoldy
+from kata.checks.przyklady import pomieszaj
 from kata.drzewa.synthetic import generate
 from kata.drzewa.table import FEATURES, LABEL
 

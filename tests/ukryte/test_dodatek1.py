@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.tree import DecisionTreeClassifier
 
-from kata.drzewa.przyklady import dane
+from kata.checks.przyklady import dane
 from tests.jawne.test_dodatek1 import (
     sprawdz_podzial,
     sprawdz_wezel,

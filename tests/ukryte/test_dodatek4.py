@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.tree import DecisionTreeClassifier
 
-from kata.drzewa.przyklady import dane
+from kata.checks.przyklady import dane
 from tests.jawne.test_dodatek4 import (
     sprawdz_sciezke,
     test_kazde_powtorzenie_tasuje_grupe_nowa_permutacja,

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.tree import DecisionTreeClassifier
 
-from kata.drzewa.przyklady import pomieszaj
+from kata.checks.przyklady import pomieszaj
 from kata.drzewa.rysunki import sprawdz_drzewo
 from tests.jawne.test_zadanie2 import (
     test_figura_ma_co_najmniej_18_na_9_cali,

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from kata.checks import DOKLADNIE
-from kata.drzewa.przyklady import pomieszaj
+from kata.checks.przyklady import pomieszaj
 from tests.jawne.test_zadanie3 import (
     test_liscie_opisuja_drzewo_z_calego_X,
     test_oba_drzewa_maja_ustawienia_z_opisu,

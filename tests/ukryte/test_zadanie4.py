@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from kata.drzewa.przyklady import pomieszaj
+from kata.checks.przyklady import pomieszaj
 from tests.jawne.test_zadanie4 import (
     test_lasy_maja_ziarno_42,
     test_obie_osie_sa_podpisane,

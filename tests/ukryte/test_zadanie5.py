@@ -1,7 +1,7 @@
 import pytest
 from sklearn.ensemble import RandomForestClassifier
 
-from kata.drzewa.przyklady import pomieszaj
+from kata.checks.przyklady import pomieszaj
 from tests.jawne.test_zadanie5 import (
     test_lasy_maja_ziarno_42_i_podana_liczbe_drzew,
     test_odchylenie_pochodzi_z_podanych_foldow,

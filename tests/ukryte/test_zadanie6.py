@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.ensemble import RandomForestClassifier
 
-from kata.drzewa.przyklady import pomieszaj
+from kata.checks.przyklady import pomieszaj
 from tests.jawne.test_zadanie6 import (
     test_kazda_para_ma_odchylenie_z_podanych_foldow,
     test_kazda_para_ma_srednia_z_podanych_foldow,

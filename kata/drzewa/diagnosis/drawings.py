@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from kata.checks.rysunki import drawn_points, drawn_vertices
 from kata.diagnosis.evidence import Evidence
 from kata.diagnosis.source import called_name, quoted
-from kata.drzewa.rysunki import drawn_points, drawn_vertices
 
 _X_COLUMNS = {"wykres_alfy": "ccp_alpha", "wykres_liczby_drzew": "n_estimators"}
 _NEW_FIGURE = ("figure", "subplots", "Figure")

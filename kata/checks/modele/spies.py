@@ -1,0 +1,72 @@
+"""What a function does with scikit-learn while it runs."""
+
+import functools
+import sys
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import pytest
+from sklearn.base import BaseEstimator
+
+from kata.calling.failure import Failure
+from kata.checks import Funkcja, zapis
+from kata.checks.modele.settings import differs, sprawdz_ustawienia
+from kata.verdict.problem import Kind, Problem
+
+
+@contextmanager
+def podglad(klasa: type, metoda: str, przed: Callable[..., None]) -> Iterator[None]:
+    """Calls `przed(model, X)` before each call of the method."""
+    original = getattr(klasa, metoda)
+
+    @functools.wraps(original)
+    def watched(model: Any, X: Any, *arguments: Any, **named: Any) -> Any:
+        przed(model, X)
+        return original(model, X, *arguments, **named)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(klasa, metoda, watched)
+        yield
+
+
+def trenuje_tylko(
+    funkcja: Funkcja, argumenty: tuple, *wzorce: BaseEstimator, dowolne: Collection[str] = (), **wartosci: Sequence
+) -> None:
+    """Looks at each model that the call fits, since a wrong seed or setting need not change a score.
+
+    Each further keyword is a setting that varies, with the values that must all reach a model.
+    """
+    fitted: list[dict] = []
+    with podglad(type(wzorce[0]), "fit", lambda model, _: fitted.append(model.get_params())):
+        result = funkcja.od_nowa(*argumenty)
+    for settings in fitted:
+        sprawdz_ustawienia(result, settings, *wzorce, dowolne=[*dowolne, *wartosci])
+    for name, wanted in wartosci.items():
+        used = list({repr(settings[name]): settings[name] for settings in fitted}.values())
+        if used and any(all(differs(one, value) for one in used) for value in wanted):  # other processes fit unseen
+            lost = [value for value in wanted if all(differs(one, value) for one in used)]
+            clue = (
+                f"Żaden model nie dostaje {name}={zapis(lost[0], 12)}; dostają {zapis(used, 12)}. "
+                "Przekaż modelowi każdą wartość z argumentu, bez pomijania, zaokrąglania i zastępowania jej inną."
+            )
+            result.czesc(f"{name} trenowanych modeli", used).odrzuc(zapis(list(wanted), 12), clue, 12)
+
+
+def nie_uzywa(funkcja: Funkcja, argumenty: tuple, *zakazane: str) -> None:
+    """Watches which of scikit-learn's code runs, so that no alias hides a banned name."""
+    used: list[str] = []
+
+    def notice(frame: Any, event: str, _: Any) -> None:
+        name = frame.f_code.co_qualname.partition(".")[0]
+        if event == "call" and name in zakazane and frame.f_globals["__name__"].startswith("sklearn."):
+            used.append(name)
+
+    sys.setprofile(notice)
+    try:
+        funkcja.od_nowa(*argumenty)
+    finally:
+        sys.setprofile(None)
+        if used:
+            cause = f"Twój kod używa {used[0]}, a ten krok trzeba napisać samodzielnie."
+            raise Failure(Problem(Kind.RESULT, cause=cause)) from None

@@ -1,0 +1,150 @@
+"""Cross-validated scores: the folds, the oracle, and the values that the usual mistakes give."""
+
+import copy
+import functools
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn import config_context
+from sklearn.base import BaseEstimator, clone
+from sklearn.model_selection import StratifiedKFold
+
+from kata.checks import Wynik, pasuje
+from kata.checks.comparing import Clues
+
+_KNOWN_FOLDS: dict[tuple, np.ndarray] = {}  # a run splits the same few tables some two hundred times
+
+
+class NierowneFoldy(StratifiedKFold):
+    """Folds of 1, 2, 3... parts of the rows. No splitter that a student could build in place of `cv` equals it."""
+
+    def split(self, X: Any, y: Any, groups: Any = None) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        key = (self.n_splits, self.random_state, np.shape(X)[:1], repr(np.asarray(y).tolist()))
+        if key not in _KNOWN_FOLDS:
+            _KNOWN_FOLDS[key] = self._fold_of_each_row(X, y)
+        for number in range(self.n_splits):
+            yield np.flatnonzero(_KNOWN_FOLDS[key] != number), np.flatnonzero(_KNOWN_FOLDS[key] == number)
+
+    def _fold_of_each_row(self, X: Any, y: Any) -> np.ndarray:
+        fold_of_part = np.repeat(np.arange(self.n_splits), np.arange(1, self.n_splits + 1))
+        parts = StratifiedKFold(len(fold_of_part), shuffle=True, random_state=self.random_state).split(X, y)
+        fold = np.empty(len(y), dtype=int)
+        for owner, (_, rows) in zip(fold_of_part, parts, strict=True):
+            fold[rows] = owner
+        return fold
+
+
+class Walidacja:
+    """The oracle: each setting fitted and scored fold by fold, with the values that the usual mistakes would give."""
+
+    def __init__(
+        self, model: BaseEstimator, X: pd.DataFrame, y: pd.Series, cv: Any, ustawienia: Sequence[dict] = ({},)
+    ):
+        self._problem = model, X.to_numpy(), y.to_numpy()
+        self._cv, self._unfitted = cv, [clone(model).set_params(**settings) for settings in ustawienia]
+        self.wyniki = self._scores(cv)
+        self.srednie = self.wyniki.mean(axis=1)
+
+    def _scores(self, cv: Any) -> np.ndarray:
+        _, X, y = self._problem
+        folds = [
+            [dokladnosc(model, X[held_out], y[held_out]) for model in self._fitted(training)]
+            for training, held_out in cv.split(X, y)
+        ]
+        return np.array(folds).T
+
+    def _fitted(self, rows: Any) -> list[Any]:
+        _, X, y = self._problem
+        with config_context(assume_finite=True, skip_parameter_validation=True):
+            return [copy.deepcopy(model).fit(X[rows], y[rows]) for model in self._unfitted]
+
+    @functools.cached_property
+    def modele(self) -> list[Any]:
+        """Each setting, fitted on all the rows."""
+        return self._fitted(slice(None))
+
+    @property
+    def tropy(self) -> dict[str, Callable[[], np.ndarray]]:
+        _, X, y = self._problem
+        return {
+            "To dokładność na wierszach, na których model się uczył, a nie z walidacji krzyżowej.": lambda: np.array(
+                [model.score(X, y) for model in self.modele]
+            ),
+            "To dokładność z połączonych foldów. Uśrednij wyniki poszczególnych foldów.": lambda: np.average(
+                self.wyniki, axis=1, weights=[len(rows) for _, rows in self._cv.split(X, y)]
+            ),
+            "To wynik najlepszego foldu, a nie średnia.": lambda: self.wyniki.max(axis=1),
+            "To wynik ostatniego foldu, a nie średnia.": lambda: self.wyniki[:, -1],
+            "To wynik pierwszego foldu, a nie średnia.": lambda: self.wyniki[:, 0],
+            "To wynik najsłabszego foldu, a nie średnia.": lambda: self.wyniki.min(axis=1),
+            "To suma wyników foldów, a nie średnia.": lambda: self.wyniki.sum(axis=1),
+            "Sumę wyników dzielisz przez 5, a foldów może być inna liczba.": lambda: self.wyniki.sum(axis=1) / 5,
+            "To mediana, a nie średnia.": lambda: np.median(self.wyniki, axis=1),
+        }
+
+    def sprawdz_srednie(self, tabela: Wynik) -> None:
+        rule = f"Średnia dokładność modelu {type(self._problem[0]).__name__} na foldach z argumentu cv."
+        column = tabela.kolumna("srednia_cv")
+        clues = {
+            (
+                "Każdy wiersz ma ten sam wynik: ustawienie nie trafia do modelu albo wiersze się nadpisują."
+            ): column.wartosc[:1] * len(self.srednie),
+            "W kolumnie srednia_cv są odchylenia.": self.wyniki.std(axis=1),
+            "W kolumnie srednia_cv są wyniki wszystkich foldów, a nie ich średnia.": self.wyniki,
+            "Wyniki foldów zbierają się z wiersza na wiersz. Zaczynaj listę od nowa dla każdego.": np.cumsum(
+                self.srednie
+            )
+            / np.arange(1, len(self.srednie) + 1),
+            "To napisy, a nie liczby. Zaokrąglaj funkcją round.": [f"{mean:.4f}" for mean in self.srednie],
+        }
+        column.rowna_sie(list(self.srednie), rule, {**self.tropy, **clues})
+
+    def sprawdz_odchylenia(self, tabela: Wynik) -> None:
+        column, deviations = tabela.kolumna("odchylenie_cv"), self.wyniki.std(axis=1)
+        if not pasuje(column.wartosc, self.wyniki.std(axis=1, ddof=1)):
+            folds = self.wyniki.shape[1]
+            clues = {
+                "To wariancja, czyli kwadrat odchylenia.": deviations**2,
+                "To wariancja, a nie odchylenie.": self.wyniki.var(axis=1, ddof=1),
+                "To dwa odchylenia.": 2 * deviations,
+                "To błąd standardowy: odchylenie podzielone przez pierwiastek z liczby foldów.": deviations
+                / folds**0.5,
+                "To błąd standardowy średniej, a nie odchylenie.": self.wyniki.std(axis=1, ddof=1) / folds**0.5,
+                "To rozstęp wyników, a nie odchylenie standardowe.": np.ptp(self.wyniki, axis=1),
+                "W kolumnie odchylenie_cv są średnie.": self.srednie,
+                "Odchylenie jest zerem: liczysz je z jednej liczby, a nie z wyników foldów.": 0 * deviations,
+            }
+            column.rowna_sie(list(deviations), "Odchylenie standardowe dokładności na foldach (ddof=0 lub 1).", clues)
+
+
+def dokladnosc(model: Any, X: Any, y: Any) -> float:
+    """What `score` returns. On tables this small, that spends most of its time checking its input."""
+    return float(np.mean(model.predict(X) == np.asarray(y)))
+
+
+def sprawdz_roznice(
+    wynik: Wynik, odjemna: Walidacja | float, odjemnik: Walidacja, zasada: str, tropy: Clues | None = None
+) -> None:
+    """A difference of two mean scores, the first of which may be given as a number."""
+
+    def difference(mistake: str | None) -> float:
+        first, second = (
+            (side.tropy[mistake]() if mistake else side.srednie)[0] if isinstance(side, Walidacja) else side
+            for side in (odjemna, odjemnik)
+        )
+        return first - second
+
+    def mistaken(mistake: str) -> float | None:
+        return difference(mistake) or None  # too many mistakes give a difference of zero
+
+    mistakes = {mistake: functools.partial(mistaken, mistake) for mistake in odjemnik.tropy}
+    first, second = difference(None) + odjemnik.srednie[0], odjemnik.srednie[0]
+    formulas = {
+        "To zmiana względna: różnica jest podzielona przez jeden z wyników.": first / second - 1,
+        "To iloraz wyników, a nie ich różnica.": first / second,
+        "To suma wyników, a nie ich różnica.": first + second,
+        "To sam pierwszy wynik, bez odjęcia drugiego.": first,
+    }
+    wynik.rowna_sie(difference(None), zasada, {**formulas, **(tropy or {}), **mistakes})
