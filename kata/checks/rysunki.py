@@ -14,11 +14,11 @@ def figura(wynik: Wynik) -> Any:
     from matplotlib.figure import Figure
 
     drawing = wynik.wartosc.figure if isinstance(wynik.wartosc, Axes) else wynik.wartosc
-    clue = (
-        "To lista narysowanych elementów. Zwróć figurę, na której leżą."
-        if isinstance(drawing, list)
-        else f"Wynik to {kind_of(drawing)}, a według opisu ma to być figura."
-    )
+    clue = f"Wynik to {kind_of(drawing)}, a według opisu ma to być figura."
+    if isinstance(drawing, list):
+        clue = "To lista narysowanych elementów. Zwróć figurę, na której leżą."
+    elif isinstance(drawing, tuple) and drawing and isinstance(drawing[0], Figure):
+        clue = "Funkcja zwraca parę (figura, osie), taką jak z plt.subplots(). Rozpakuj ją i zwróć samą figurę."
     wynik.wymagaj(isinstance(drawing, Figure), "Figura (Figure), na przykład ta z plt.subplots().", clue)
     wynik.wymagaj(drawing.axes, "Figura z rysunkiem, a ta jest pusta.")
     return drawing
@@ -68,9 +68,10 @@ def sprawdz_widocznosc(wynik: Wynik, osie: Any, typowe: Sequence[float] = ()) ->
 def sprawdz_rozrzut(wynik: Wynik, osie: Any, x: Any, srednie: Any, odchylenia: Any) -> None:
     """Error bars, a band and a pair of lines all have a vertex one deviation above and below each mean."""
     vertices = drawn_vertices(osie)
+    mean, spread = getattr(srednie, "name", None) or "średnia", getattr(odchylenia, "name", None) or "odchylenie"
     wynik.czesc("wykres", "bez takiego rozrzutu").wymagaj(
         all(_contains(vertices, np.column_stack([x, srednie + side * odchylenia])) for side in (1, -1)),
-        "Słupki błędu albo pas od srednia_cv - odchylenie_cv do srednia_cv + odchylenie_cv.",
+        f"Słupki błędu albo pas od {mean} - {spread} do {mean} + {spread}.",
     )
 
 

@@ -3,10 +3,23 @@
 import warnings
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import chain
 
 from kata.diagnosis.evidence import Evidence, Rule
 from kata.diagnosis.laboratory import Laboratory
-from kata.diagnosis.rules import assumptions, attributes, calls, code, lookups, names, repairs, results, syntax
+from kata.diagnosis.rules import (
+    assumptions,
+    attributes,
+    calls,
+    code,
+    figures,
+    lookups,
+    names,
+    probes,
+    repairs,
+    results,
+    syntax,
+)
 from kata.verdict.problem import Event, Kind
 
 __all__ = ["Evidence", "Laboratory", "diagnose"]
@@ -40,8 +53,7 @@ def _rules(evidence: Evidence) -> list[Rule]:
             code.return_inside_a_loop,
             _unused_argument_and_its_effect,
             *code.RULES,
-            *evidence.from_topic("RESULT_RULES"),
-            results.stated_by_the_test,
+            *_about_the_effect(evidence),
             assumptions.assumption_about_the_input,
             *results.COMPARISONS,
             *_LAST_RESORTS,
@@ -49,7 +61,7 @@ def _rules(evidence: Evidence) -> list[Rule]:
             results.missing_rows,
             results.one_value_everywhere,
         ]
-    slips = [*syntax.RULES, *evidence.from_topic("EXCEPTION_RULES"), *names.RULES, *attributes.RULES, *calls.RULES]
+    slips = [*syntax.RULES, *chain(*evidence.offered("EXCEPTION_RULES")), *names.RULES, *attributes.RULES, *calls.RULES]
     facts = [*lookups.FACTS, *calls.FACTS, *attributes.FACTS]
     if problem.kind is Kind.MODULE:
         return [*slips, *lookups.RULES, code.work_at_the_top_level]
@@ -64,9 +76,13 @@ def _rules(evidence: Evidence) -> list[Rule]:
     ]
 
 
+def _about_the_effect(evidence: Evidence) -> list[Rule]:
+    return [*figures.RULES, probes.look_alike, *chain(*evidence.offered("RESULT_RULES")), results.stated_by_the_test]
+
+
 def _unused_argument_and_its_effect(evidence: Evidence) -> str | None:
     if cause := code.unused_argument(evidence) or code.overwritten_argument(evidence):
-        effect = _first([*evidence.from_topic("RESULT_RULES"), results.stated_by_the_test], evidence)
+        effect = _first(_about_the_effect(evidence), evidence)
         return f"{cause} {effect}".strip()
     return None
 

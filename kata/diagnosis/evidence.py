@@ -2,10 +2,13 @@
 
 import ast
 import inspect
+import sys
 import traceback
+from collections import ChainMap
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from importlib import import_module
 from itertools import islice
 from pathlib import Path
 from types import FrameType
@@ -57,8 +60,15 @@ class Evidence:
         """What the function returns for other arguments."""
         return self.lab.trials.call(self.lab.function, *arguments)
 
-    def from_topic(self, name: str, default: Any = ()) -> Any:
-        return getattr(self.lab.work.course.topic_module("diagnosis"), name, default)
+    def offered(self, name: str) -> list[Any]:
+        """What stands under that name in the rules about scikit-learn, if the run uses it, and in the topic's."""
+        models = import_module("kata.diagnosis.models") if "sklearn" in sys.modules else None
+        modules = (models, self.lab.work.course.topic_module("diagnosis"))
+        return [getattr(module, name) for module in modules if hasattr(module, name)]
+
+    def declared(self, name: str) -> Any:
+        """The step's entry in one of the topic's tables."""
+        return ChainMap(*self.offered(name))[self.step.name]
 
     @property
     def error(self) -> Any:

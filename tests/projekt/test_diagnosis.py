@@ -14,8 +14,9 @@ from sklearn.tree import DecisionTreeClassifier
 
 from kata.calling.work import Work
 from kata.checks.przyklady import tabela
+from kata.diagnosis.rules.probes import fits
 from kata.drzewa.dane import podzial
-from kata.drzewa.diagnosis.probes import PROBES, fits
+from kata.drzewa.diagnosis import PROBES
 from kata.runner import Job, Runner
 from kata.verdict.values import as_python
 from tests.projekt.helpers import COURSE, ROOT, STEPS, definition, make_work, run, run_pytest

@@ -35,8 +35,8 @@ def sprawdz_ustawienia(wynik: Wynik, ustawienia: dict, *wzorce: BaseEstimator, d
 
 def _about_setting(kind: type, name: str, given: Any, wanted: Any) -> str:
     fact = f"Model ma {name}={zapis(given, 12)}"
-    if name == "random_state":
-        return f"{fact}, a każdy model w tym ćwiczeniu ma random_state=42, żeby wyniki się powtarzały."
+    if name == "random_state" and wanted is not None:
+        return f"{fact}, a każdy model w tym ćwiczeniu ma random_state={wanted}, żeby wyniki się powtarzały."
     if wanted == kind().get_params()[name]:
         return f"{fact}. Opis nie każe tu ustawiać {name}, więc zostaw wartość domyślną."
     return f"{fact}, a według opisu i argumentów ma mieć {zapis(wanted, 12)}."

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from sklearn import config_context
-from sklearn.base import BaseEstimator, clone
+from sklearn.base import BaseEstimator, clone, is_classifier
 from sklearn.model_selection import StratifiedKFold
 
 from kata.checks import Wynik, pasuje
@@ -37,20 +37,22 @@ class NierowneFoldy(StratifiedKFold):
 
 
 class Walidacja:
-    """The oracle: each setting fitted and scored fold by fold, with the values that the usual mistakes would give."""
+    """The oracle: each setting fitted and scored fold by fold, by accuracy or, for a regressor, by R2."""
 
     def __init__(
         self, model: BaseEstimator, X: pd.DataFrame, y: pd.Series, cv: Any, ustawienia: Sequence[dict] = ({},)
     ):
         self._problem = model, X.to_numpy(), y.to_numpy()
         self._cv, self._unfitted = cv, [clone(model).set_params(**settings) for settings in ustawienia]
+        self._measure = "dokładność" if is_classifier(model) else "wartość R2"
         self.wyniki = self._scores(cv)
         self.srednie = self.wyniki.mean(axis=1)
 
     def _scores(self, cv: Any) -> np.ndarray:
-        _, X, y = self._problem
+        pattern, X, y = self._problem
+        score = dokladnosc if is_classifier(pattern) else type(pattern).score
         folds = [
-            [dokladnosc(model, X[held_out], y[held_out]) for model in self._fitted(training)]
+            [score(model, X[held_out], y[held_out]) for model in self._fitted(training)]
             for training, held_out in cv.split(X, y)
         ]
         return np.array(folds).T
@@ -69,10 +71,10 @@ class Walidacja:
     def tropy(self) -> dict[str, Callable[[], np.ndarray]]:
         _, X, y = self._problem
         return {
-            "To dokładność na wierszach, na których model się uczył, a nie z walidacji krzyżowej.": lambda: np.array(
-                [model.score(X, y) for model in self.modele]
+            f"To {self._measure} na wierszach, na których model się uczył, a nie z walidacji krzyżowej.": lambda: (
+                np.array([model.score(X, y) for model in self.modele])
             ),
-            "To dokładność z połączonych foldów. Uśrednij wyniki poszczególnych foldów.": lambda: np.average(
+            f"To {self._measure} z połączonych foldów. Uśrednij wyniki poszczególnych foldów.": lambda: np.average(
                 self.wyniki, axis=1, weights=[len(rows) for _, rows in self._cv.split(X, y)]
             ),
             "To wynik najlepszego foldu, a nie średnia.": lambda: self.wyniki.max(axis=1),
@@ -84,39 +86,34 @@ class Walidacja:
             "To mediana, a nie średnia.": lambda: np.median(self.wyniki, axis=1),
         }
 
-    def sprawdz_srednie(self, tabela: Wynik) -> None:
-        rule = f"Średnia dokładność modelu {type(self._problem[0]).__name__} na foldach z argumentu cv."
-        column = tabela.kolumna("srednia_cv")
+    def sprawdz_srednie(self, tabela: Wynik, kolumna: str = "srednia_cv") -> None:
+        rule = f"Średnia {self._measure} modelu {type(self._problem[0]).__name__} na foldach z argumentu cv."
+        column = tabela.kolumna(kolumna)
+        the_first, running = column.wartosc[:1] * len(self.srednie), pd.Series(self.srednie).expanding().mean().tolist()
         clues = {
-            (
-                "Każdy wiersz ma ten sam wynik: ustawienie nie trafia do modelu albo wiersze się nadpisują."
-            ): column.wartosc[:1] * len(self.srednie),
-            "W kolumnie srednia_cv są odchylenia.": self.wyniki.std(axis=1),
-            "W kolumnie srednia_cv są wyniki wszystkich foldów, a nie ich średnia.": self.wyniki,
-            "Wyniki foldów zbierają się z wiersza na wiersz. Zaczynaj listę od nowa dla każdego.": np.cumsum(
-                self.srednie
-            )
-            / np.arange(1, len(self.srednie) + 1),
+            "Każdy wiersz ma ten sam wynik: ustawienie nie trafia do modelu albo wiersze się nadpisują.": the_first,
+            f"W kolumnie {kolumna} są odchylenia.": self.wyniki.std(axis=1),
+            f"W kolumnie {kolumna} są wyniki wszystkich foldów, a nie ich średnia.": self.wyniki,
+            "Wyniki foldów zbierają się z wiersza na wiersz. Zaczynaj listę od nowa dla każdego.": running,
             "To napisy, a nie liczby. Zaokrąglaj funkcją round.": [f"{mean:.4f}" for mean in self.srednie],
         }
         column.rowna_sie(list(self.srednie), rule, {**self.tropy, **clues})
 
-    def sprawdz_odchylenia(self, tabela: Wynik) -> None:
-        column, deviations = tabela.kolumna("odchylenie_cv"), self.wyniki.std(axis=1)
+    def sprawdz_odchylenia(self, tabela: Wynik, kolumna: str = "odchylenie_cv") -> None:
+        column, deviations = tabela.kolumna(kolumna), self.wyniki.std(axis=1)
         if not pasuje(column.wartosc, self.wyniki.std(axis=1, ddof=1)):
-            folds = self.wyniki.shape[1]
+            root = self.wyniki.shape[1] ** 0.5
             clues = {
                 "To wariancja, czyli kwadrat odchylenia.": deviations**2,
                 "To wariancja, a nie odchylenie.": self.wyniki.var(axis=1, ddof=1),
                 "To dwa odchylenia.": 2 * deviations,
-                "To błąd standardowy: odchylenie podzielone przez pierwiastek z liczby foldów.": deviations
-                / folds**0.5,
-                "To błąd standardowy średniej, a nie odchylenie.": self.wyniki.std(axis=1, ddof=1) / folds**0.5,
+                "To błąd standardowy: odchylenie podzielone przez pierwiastek z liczby foldów.": deviations / root,
+                "To błąd standardowy średniej, a nie odchylenie.": self.wyniki.std(axis=1, ddof=1) / root,
                 "To rozstęp wyników, a nie odchylenie standardowe.": np.ptp(self.wyniki, axis=1),
-                "W kolumnie odchylenie_cv są średnie.": self.srednie,
+                f"W kolumnie {kolumna} są średnie.": self.srednie,
                 "Odchylenie jest zerem: liczysz je z jednej liczby, a nie z wyników foldów.": 0 * deviations,
             }
-            column.rowna_sie(list(deviations), "Odchylenie standardowe dokładności na foldach (ddof=0 lub 1).", clues)
+            column.rowna_sie(list(deviations), "Odchylenie standardowe wyników na foldach (ddof=0 lub 1).", clues)
 
 
 def dokladnosc(model: Any, X: Any, y: Any) -> float:

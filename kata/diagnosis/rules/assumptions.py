@@ -1,6 +1,7 @@
 """Hands the function an easier form of the same input. If the test then passes, the code relied on that form."""
 
 from collections.abc import Callable, Mapping
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -27,7 +28,7 @@ _FORMS: dict[type, Callable[[Any], Any]] = {
 
 def assumption_about_the_input(evidence: Evidence) -> str | None:
     lab = evidence.lab
-    for cause, easing in {**evidence.from_topic("ASSUMPTIONS", {}), **_general(evidence)}.items():
+    for cause, easing in chain(*(table.items() for table in [*evidence.offered("ASSUMPTIONS"), _general(evidence)])):
         eased = after(easing, lab.function, evidence)
         # Every test, since on one input a wrong result may turn right by chance.
         if _eased(easing, evidence.arguments) and lab.passes_failed_test(eased) and lab.passes_every_test(eased):

@@ -56,6 +56,9 @@ _LOOK_ALIKE_NAMES = [
     ("permutation", "shuffle"),
     ("process_time", "perf_counter"),
     ("zeros", "ones"),
+    ("normal", "uniform", "random"),
+    ("set_xlabel", "set_ylabel"),
+    ("xlabel", "ylabel"),
 ]
 _NEEDLESS_CALLS = {
     *("abs", "round", "int", "sorted", "set", "reversed", "max", "min", "clip", "maximum", "sqrt", "unique", "sort"),
@@ -70,6 +73,7 @@ _FORGOTTEN_KEYWORDS = {
     "reindex": ["fill_value=0"],
     "reset_index": ["drop=True"],
     "concat": ["axis=1"],
+    "plot": ["ax=ax"],
     "enumerate": ["start=1"],
     "unique": ["return_counts=True"],
     **{name: ["axis=0", "axis=1"] for name in ("mean", "sum", "cumsum", "std")},

@@ -34,10 +34,7 @@ def _unknown_name(evidence: Evidence) -> str | None:
 
 
 def _import_line(name: str, evidence: Evidence) -> str | None:
-    if name in _IMPORTS:
-        return _IMPORTS[name]
-    find_import = evidence.from_topic("import_line", None)
-    return find_import(name) if find_import else None
+    return next(filter(None, (line_for(name) for line_for in [_IMPORTS.get, *evidence.offered("import_line")])), None)
 
 
 def missing_import(evidence: Evidence) -> str | None:

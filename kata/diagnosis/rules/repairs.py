@@ -3,7 +3,9 @@
 import ast
 import re
 import time
+from collections import ChainMap
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -50,8 +52,8 @@ def _candidates(evidence: Evidence) -> Iterator[Edit]:
     tables = [value for value in evidence.arguments.values() if isinstance(value, pd.DataFrame) and value.shape[1] < 7]
     vocabulary = Vocabulary(
         columns=[name for table in tables for name in table if isinstance(name, str)],
-        look_alikes=evidence.from_topic("LOOK_ALIKE_NAMES"),
-        keywords=evidence.from_topic("FORGOTTEN_KEYWORDS", {}),
+        look_alikes=list(chain(*evidence.offered("LOOK_ALIKE_NAMES"))),
+        keywords=ChainMap(*evidence.offered("FORGOTTEN_KEYWORDS")),
     )
     for function in evidence.source.functions:
         if function.name == evidence.step.name or not evidence.lab.has_passed(function.name):

@@ -1,8 +1,5 @@
 """Easier forms of the steps' inputs, each under the assumption that it reveals. The right answer stays the same."""
 
-import copy
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
@@ -11,7 +8,7 @@ from kata.diagnosis.rules.assumptions import Arguments, Easing
 _SETTINGS = ("glebokosc", "ccp_alpha", "n_estimators", "learning_rate", "max_iter")
 
 
-def _classes_as_codes(arguments: Arguments) -> Arguments:
+def _as_codes(arguments: Arguments) -> Arguments:
     labels = arguments["etykiety"]
     if not len(labels) or set(labels) == set(range(len(set(labels)))):
         return {}
@@ -19,7 +16,7 @@ def _classes_as_codes(arguments: Arguments) -> Arguments:
     return {"etykiety": codes.tolist() if isinstance(labels, list) else codes}
 
 
-def _sorted_by_setting(arguments: Arguments) -> Arguments:
+def _by_setting(arguments: Arguments) -> Arguments:
     table = arguments["tabela"]
     return {"tabela": table.sort_values([name for name in _SETTINGS if name in table]).set_axis(table.index)}
 
@@ -36,23 +33,9 @@ def _none_row_last(arguments: Arguments) -> Arguments:
     return {"tabela": table.sort_values("max_features", key=pd.isna, kind="stable").set_axis(table.index)}
 
 
-def _model_with_names(arguments: Arguments) -> Arguments:
-    name = "las" if "las" in arguments else "drzewo"
-    if hasattr(arguments[name], "feature_names_in_"):
-        return {}
-    model: Any = copy.copy(arguments[name])
-    model.feature_names_in_ = np.array(arguments["kolumny"] if "kolumny" in arguments else arguments["pacjent"].index)
-    return {name: model}
-
-
 ASSUMPTIONS: dict[str, Easing] = {
-    "Kod zakłada, że klasy to kolejne liczby 0, 1, 2... Mogą to być także napisy, ułamki i liczby ujemne.": (
-        _classes_as_codes
-    ),
-    "Kod zakłada, że model zna nazwy cech, a ten wytrenowano na tablicy. Weź nazwy z argumentów.": _model_with_names,
-    (
-        "Kod zakłada, że wiersze tabeli są posortowane według ustawienia, a ich kolejność jest dowolna."
-    ): _sorted_by_setting,
+    "Kod zakłada, że klasy to kolejne liczby 0, 1, 2... Mogą to być także napisy, ułamki i liczby ujemne.": _as_codes,
+    "Kod zakłada, że wiersze tabeli są posortowane według ustawienia, a ich kolejność jest dowolna.": _by_setting,
     "Kod zakłada, że wiersz z None jest ostatni, a kolejność wierszy jest dowolna.": _none_row_last,
     "Kod zakłada, że najlepszy wiersz tabeli jest pierwszy, a kolejność wierszy jest dowolna.": _best_row_first,
 }

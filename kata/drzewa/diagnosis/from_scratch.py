@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from sklearn.tree import DecisionTreeRegressor
 
-from kata.drzewa.diagnosis.impurity import Probes
+from kata.diagnosis.rules.probes import Probes
 from kata.drzewa.przyklady import drzewo_o_glosach
 
 

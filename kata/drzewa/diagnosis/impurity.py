@@ -1,6 +1,6 @@
 """Probes of the steps that measure impurity: inputs, each with the values that known mistakes give for it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from sklearn.tree import DecisionTreeClassifier
 
-Probes = Iterator[tuple[tuple, dict[str, Any]]]
+from kata.diagnosis.rules.probes import Probes
 
 
 def mixed(labels: Any) -> float:

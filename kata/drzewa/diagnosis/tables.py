@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from sklearn.ensemble import RandomForestClassifier
 
-from kata.drzewa.diagnosis.impurity import Probes
+from kata.diagnosis.rules.probes import Probes
 
 
 def _one_of(values: Any) -> Callable[[Any], bool]:

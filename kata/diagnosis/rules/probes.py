@@ -1,5 +1,6 @@
 """The second look: a mistake is named by its value only if the function gives that value on several new inputs."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
@@ -7,18 +8,17 @@ import pandas as pd
 from kata.checks import pasuje
 from kata.diagnosis.evidence import Evidence
 from kata.diagnosis.rules.assumptions import with_the_index_mistake
-from kata.drzewa.diagnosis import from_scratch, impurity, tables
 
-PROBES = impurity.PROBES | tables.PROBES | from_scratch.PROBES
+Probes = Iterator[tuple[tuple, dict[str, Any]]]  # arguments, with what each known mistake gives for them
 
 
 def look_alike(evidence: Evidence) -> str | None:
-    causes = (_fitting_mistake(evidence, probes()) for probes in PROBES[evidence.step.name])
+    causes = (_fitting_mistake(evidence, probes()) for probes in evidence.declared("PROBES"))
     cause = next(filter(None, causes), None)
     return cause and with_the_index_mistake(cause, evidence)
 
 
-def _fitting_mistake(evidence: Evidence, probes: impurity.Probes) -> str | None:
+def _fitting_mistake(evidence: Evidence, probes: Probes) -> str | None:
     fitting: list[str] | None = None
     for arguments, mistakes in probes:
         answer = evidence.ask(*arguments)

@@ -1,7 +1,7 @@
 """What a figure shows, in place of what was asked for."""
 
 import ast
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -10,29 +10,25 @@ from kata.checks.rysunki import drawn_points, drawn_vertices
 from kata.diagnosis.evidence import Evidence
 from kata.diagnosis.source import called_name, quoted
 
-_X_COLUMNS = {"wykres_alfy": "ccp_alpha", "wykres_liczby_drzew": "n_estimators"}
+_DRAWING = ("plot", "plot_tree", "errorbar", "scatter", "semilogx", "semilogy", "bar", "barh", "hist", "imshow")
 _NEW_FIGURE = ("figure", "subplots", "Figure")
 
 
-def _figure(evidence: Evidence) -> Any:
-    returned = evidence.failure.returned
-    return returned.figure
+class Plot(NamedTuple):
+    """A step that draws these columns of its one argument, a table: a line or points, and maybe a spread around."""
 
-
-def whole_pair_returned(evidence: Evidence) -> str | None:
-    returned = evidence.failure.returned
-    if isinstance(returned, tuple) and type(returned[0]).__name__ == "Figure":
-        return "Funkcja zwraca parę (figura, osie), taką jak z plt.subplots(). Rozpakuj ją i zwróć samą figurę."
-    return None
+    x: str
+    y: str
+    spread: str = ""
 
 
 def empty_figure(evidence: Evidence) -> str | None:
-    figure = _figure(evidence)
-    if any(axes.lines or axes.collections or axes.texts or axes.patches for axes in figure.axes):
+    figure = evidence.failure.returned.figure
+    if any(axes.has_data() or axes.texts for axes in figure.axes):
         return None
     calls = sorted(evidence.source.nodes(ast.Call), key=lambda call: call.lineno)
     names = [called_name(call) for call in calls]
-    drawing = [call for call in calls if called_name(call) in ("plot", "plot_tree", "errorbar", "scatter", "semilogx")]
+    drawing = [call for call in calls if called_name(call) in _DRAWING]
     if not drawing:
         return "Funkcja zwraca pustą figurę: nic na niej nie rysuje."
     later = [call for call in calls if call.lineno > drawing[0].lineno]
@@ -47,10 +43,10 @@ def empty_figure(evidence: Evidence) -> str | None:
 
 
 def other_points(evidence: Evidence) -> str | None:
-    table, x_name = evidence.arguments["tabela"], _X_COLUMNS[evidence.step.name]
-    axes = max(_figure(evidence).axes, key=lambda each: len(drawn_points(each)))
+    (table,), (x_name, y_name, _) = evidence.arguments.values(), evidence.declared("PLOTS")
+    axes = max(evidence.failure.returned.figure.axes, key=lambda each: len(drawn_points(each)))
     points = drawn_points(axes)
-    if any(_shows(drawn_points(each), table[x_name], table["srednia_cv"]) for each in _figure(evidence).axes):
+    if any(_shows(drawn_points(each), table[x_name], table[y_name]) for each in evidence.failure.returned.figure.axes):
         return None
     if axes.patches and axes.containers and type(axes.containers[-1]).__name__ == "BarContainer":
         return "To wykres słupkowy, a opis wymaga linii albo punktów."
@@ -59,20 +55,20 @@ def other_points(evidence: Evidence) -> str | None:
     for x_column in table:
         for y_column in table:
             if _shows(points, table[x_column], table[y_column]):
-                if (x_column, y_column) == ("srednia_cv", x_name):
+                if (x_column, y_column) == (y_name, x_name):
                     return "Osie są zamienione miejscami."
-                return f"Wykres pokazuje {y_column} względem {x_column}, a ma pokazywać srednia_cv względem {x_name}."
-    if _shows(points, table[x_name], 100 * table["srednia_cv"]):
-        return "Na osi y są procenty, a mają być wartości srednia_cv."
-    if 0 < len(points) < len(table) and _shows(table[[x_name, "srednia_cv"]].to_numpy(), *points.T):
+                return f"Wykres pokazuje {y_column} względem {x_column}, a ma pokazywać {y_name} względem {x_name}."
+    if _shows(points, table[x_name], 100 * table[y_name]):
+        return f"Na osi y są procenty, a mają być wartości {y_name}."
+    if 0 < len(points) < len(table) and _shows(table[[x_name, y_name]].to_numpy(), *points.T):
         return f"Wykres pokazuje tylko {len(points)} z {len(table)} wierszy tabeli."
     return None
 
 
 def other_spread(evidence: Evidence) -> str | None:
-    table = evidence.arguments["tabela"]
-    x, mean, deviation = table["n_estimators"], table["srednia_cv"], table["odchylenie_cv"]
-    (axes,) = [each for each in _figure(evidence).axes if _shows(drawn_points(each), x, mean)]
+    (table,), plot = evidence.arguments.values(), evidence.declared("PLOTS")
+    x, mean, deviation = (table[name] for name in plot)
+    (axes,) = [each for each in evidence.failure.returned.figure.axes if _shows(drawn_points(each), x, mean)]
     vertices = drawn_vertices(axes)
 
     def spans(low: Any, high: Any) -> bool:
@@ -82,7 +78,7 @@ def other_spread(evidence: Evidence) -> str | None:
         return None
     if _shows(vertices, x + deviation, mean):
         return "Słupki błędu są poziome (xerr), a rozrzut dotyczy wyniku, czyli osi y (yerr)."
-    for cause, width in _widths(table).items():
+    for cause, width in _widths(table, plot).items():
         if spans(mean - width, mean + width):
             return cause
     if spans(deviation, 2 * mean + deviation):
@@ -96,8 +92,8 @@ def other_spread(evidence: Evidence) -> str | None:
     return None
 
 
-def _widths(table: pd.DataFrame) -> dict[str, Any]:
-    deviation, order = table["odchylenie_cv"], table["n_estimators"].to_numpy().argsort()
+def _widths(table: pd.DataFrame, plot: Plot) -> dict[str, Any]:
+    (x, y, spread), deviation = plot, table[plot.spread]
     unpaired = "Odchylenia nie pasują do swoich wierszy: tylko część kolumn została posortowana."
     return {
         "Rozrzut ma po dwa odchylenia w każdą stronę, a ma mieć po jednym.": 2 * deviation,
@@ -106,12 +102,13 @@ def _widths(table: pd.DataFrame) -> dict[str, Any]:
         "Rozrzut to wariancja, czyli kwadrat odchylenia.": deviation**2,
         "Rozrzut to pierwiastek z odchylenia.": deviation**0.5,
         "Rozrzut to błąd standardowy, a nie odchylenie.": deviation / 5**0.5,
-        "Rozrzut pochodzi z kolumny czas_s, a nie odchylenie_cv.": table["czas_s"],
-        "Rozrzut pochodzi z kolumny srednia_cv, a nie odchylenie_cv.": table["srednia_cv"],
-        "Każdy punkt ma ten sam rozrzut, średni, a nie własne odchylenie_cv.": deviation.mean(),
-        "Rozrzut to odchylenie całej kolumny srednia_cv, a nie odchylenie_cv wiersza.": table["srednia_cv"].std(),
-        "Rozrzut to odchylenie wszystkich średnich, a nie odchylenie_cv wiersza.": table["srednia_cv"].std(ddof=0),
-        unpaired: deviation.to_numpy()[order.argsort()],
+        **{
+            f"Rozrzut pochodzi z kolumny {name}, a nie {spread}.": table[name] for name in table.select_dtypes("number")
+        },
+        f"Każdy punkt ma ten sam rozrzut, średni, a nie własne {spread}.": deviation.mean(),
+        f"Rozrzut to odchylenie całej kolumny {y}, a nie {spread} wiersza.": table[y].std(),
+        f"Rozrzut to odchylenie wszystkich średnich, a nie {spread} wiersza.": table[y].std(ddof=0),
+        unpaired: deviation.to_numpy()[table[x].to_numpy().argsort().argsort()],
     }
 
 
@@ -120,4 +117,4 @@ def _shows(points: np.ndarray, x: Any, y: Any) -> bool:
     return all(np.isclose(points, pair, rtol=1e-6, atol=1e-6).all(axis=1).any() for pair in pairs)
 
 
-RULES = [whole_pair_returned, empty_figure, other_points, other_spread]
+RULES = [empty_figure, other_points, other_spread]
