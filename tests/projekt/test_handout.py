@@ -6,11 +6,12 @@ import re
 import shutil
 import sys
 import venv
+from pathlib import Path
 
 import pytest
 import yaml
 
-from tests.projekt.helpers import ROOT, copy_course, definition, make_work, needs, run, run_kata, run_pytest
+from tests.projekt.helpers import ROOT, STEPS, copy_course, definition, make_work, needs, run, run_kata, run_pytest
 
 GINI = definition(
     "gini", "return 1 - (pd.Series(etykiety).value_counts(normalize=True) ** 2).sum() if len(etykiety) else 0"
@@ -106,6 +107,33 @@ def test_the_default_hand_out_holds_no_line_that_solves_a_step(tmp_path):
         r"szum_ciagly=rng\.normal",
     ]:
         assert not re.search(body, shipped)
+
+
+PLANTED = """
+import numpy as np
+
+def mixed(labels):
+    return np.mean(np.asarray(labels)[:, None] != np.asarray(labels)) if len(labels) else 0
+
+def mistakes(table, column, tolerance):
+    enough = np.flatnonzero(table["srednia_cv"] >= table["srednia_cv"].max() - tolerance)
+    return {"row": enough[table[column].to_numpy()[enough].argmin()]}
+"""
+
+
+@pytest.mark.slow
+def test_no_callable_of_the_hand_out_solves_a_step(tmp_path):
+    """Two leaks are planted, to show that the search can find one."""
+    repo = hand_out(tmp_path / "repo")
+    (repo / "kata" / "drzewa" / "planted.py").write_text(PLANTED)
+    done = run(sys.executable, Path(__file__).with_name("leaks.py"), ROOT / "rozwiazania", cwd=repo)
+    assert done.returncode == 0, done.stdout
+    assert json.loads(done.stdout.splitlines()[-1]) == [
+        ["gini", "kata.drzewa.planted.mixed"],
+        ["glebokosc_nasycenia", "kata.drzewa.planted.mistakes"],
+        ["punkt_nasycenia", "kata.drzewa.planted.mistakes"],
+        ["steps tried", len(STEPS)],
+    ]
 
 
 @pytest.mark.slow

@@ -1,4 +1,7 @@
-"""The second look: a mistake is named by its value only if the function gives that value on several new inputs."""
+"""The second look: a mistake is named by its value only if the function gives that value on several new inputs.
+
+Students get the topic's probes, so each makes its own inputs: a function that took a step's input could solve the step.
+"""
 
 from collections.abc import Iterator
 from typing import Any

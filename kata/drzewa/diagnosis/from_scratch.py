@@ -57,37 +57,33 @@ def _predictions() -> Probes:
     tree = branch("a", branch("b", one, zero), branch("b", zero, one))
     for seed in range(2):
         a, b = np.random.default_rng(seed).integers(0, 2, (2, 15))
-        yield (
-            (tree, pd.DataFrame({"a": a, "b": b})),
-            {
-                "Klasy są ułożone według liści, a nie w kolejności wierszy X.": (a == b)[np.lexsort([b, a])],
-                "Każdy wiersz dostaje klasę pierwszego wiersza.": [a[0] == b[0]] * 15,
-                "Każdy wiersz dostaje klasę ostatniego wiersza.": [a[-1] == b[-1]] * 15,
-                "Wynik ma jedną klasę, a nie po jednej na wiersz.": lambda answer: len(answer) == 1,
-            },
-        )
+        mistakes = {
+            "Klasy są ułożone według liści, a nie w kolejności wierszy X.": (a == b)[np.lexsort([b, a])],
+            "Każdy wiersz dostaje klasę pierwszego wiersza.": [a[0] == b[0]] * 15,
+            "Każdy wiersz dostaje klasę ostatniego wiersza.": [a[-1] == b[-1]] * 15,
+            "Wynik ma jedną klasę, a nie po jednej na wiersz.": lambda answer: len(answer) == 1,
+        }
+        yield (tree, pd.DataFrame({"a": a, "b": b})), mistakes
 
 
 def _votes() -> Probes:
     for seed, trees in enumerate((4, 5, 6, 3)):
         votes = np.random.default_rng(seed).integers(0, 2, (trees, 24))
         ones = votes.sum(axis=0)
-        yield (
-            (votes,),
-            {
-                "Remis daje u Ciebie 0, a ma dać 1. Tak działają >, np.round i argmax.": 2 * ones > trees,
-                "Połowa głosów jest zaokrąglona w dół przez //, więc wygrywa też mniejszość.": ones >= trees // 2,
-                "Zliczasz głosy w wierszach, a pacjenci są w kolumnach: użyj axis=0.": lambda answer, n=trees: (
-                    len(answer) == n
-                ),
-                "To udziały głosów, a nie klasy.": ones / trees,
-                "To liczby głosów, a nie klasy.": ones,
-                "Jedynkę daje u Ciebie już jeden głos, a potrzeba co najmniej połowy.": ones > 0,
-                "Jedynkę daje u Ciebie tylko jednomyślność: udział głosów jest obcinany do liczby całkowitej.": ones
-                == trees,
-                "Głosy porównujesz z połową liczby pacjentów, a nie liczby drzew.": ones >= 12,
-            },
-        )
+        mistakes = {
+            "Remis daje u Ciebie 0, a ma dać 1. Tak działają >, np.round i argmax.": 2 * ones > trees,
+            "Połowa głosów jest zaokrąglona w dół przez //, więc wygrywa też mniejszość.": ones >= trees // 2,
+            "Zliczasz głosy w wierszach, a pacjenci są w kolumnach: użyj axis=0.": lambda answer, n=trees: (
+                len(answer) == n
+            ),
+            "To udziały głosów, a nie klasy.": ones / trees,
+            "To liczby głosów, a nie klasy.": ones,
+            "Jedynkę daje u Ciebie już jeden głos, a potrzeba co najmniej połowy.": ones > 0,
+            "Jedynkę daje u Ciebie tylko jednomyślność: udział głosów jest obcinany do liczby całkowitej.": ones
+            // trees,
+            "Głosy porównujesz z połową liczby pacjentów, a nie liczby drzew.": ones >= 12,
+        }
+        yield (votes,), mistakes
 
 
 def _out_of_bag() -> Probes:
@@ -97,40 +93,30 @@ def _out_of_bag() -> Probes:
         votes, samples = rng.integers(0, 2, (4, rows)), rng.integers(0, rows, (4, rows))
         ensemble = [(drzewo_o_glosach(X, each), sample) for each, sample in zip(votes, samples, strict=True)]
         unseen = np.array([np.bincount(sample, minlength=rows) == 0 for sample in samples])
-        yield (ensemble, X, pd.Series(y)), _voting_mistakes(np.ma.array(votes, mask=~unseen), y)
-
-
-def _voting_mistakes(votes: np.ma.MaskedArray, y: np.ndarray) -> dict[str, Any]:
-    """A vote is masked where its tree has seen the row."""
-    share, hits = votes.mean(axis=0), votes == y
-    seen = np.ma.array(votes.data, mask=~votes.mask)
-    soft = np.ma.array(np.where(votes.data, 1, 0.4), mask=votes.mask)
-    last = [column.compressed()[-1] == label for column, label in zip(votes.T, y, strict=True) if column.count()]
-    first = [column.compressed()[0] == label for column, label in zip(votes.T, y, strict=True) if column.count()]
-    return {
-        "Głosują wszystkie drzewa, także te, które widziały wiersz.": np.mean((votes.data.mean(axis=0) >= 0.5) == y),
-        "Głosują drzewa, które wylosowały wiersz, a mają te, które go pominęły.": (
-            (seen.mean(axis=0) >= 0.5) == y
-        ).mean(),
-        "Remis daje u Ciebie 0, a ma dać 1.": ((share > 0.5) == y).mean(),
-        "Wiersze bez głosu liczysz jako błędy, a trzeba je pominąć.": ((share >= 0.5) == y).sum() / len(y),
-        "Wiersze bez głosu dostają u Ciebie klasę 0, a trzeba je pominąć.": np.mean((share.filled(0) >= 0.5) == y),
-        "Wiersze bez głosu dostają u Ciebie klasę 1, a trzeba je pominąć.": np.mean((share.filled(1) >= 0.5) == y),
-        "To średnia dokładność drzew, a nie dokładność głosowania.": hits.mean(axis=1).mean(),
-        "To udział trafnych głosów w wierszu, uśredniony po wierszach, a nie dokładność głosowania.": hits.mean(
-            axis=0
-        ).mean(),
-        "To udział trafnych głosów wśród wszystkich oddanych, a nie dokładność głosowania.": hits.mean(),
-        "To głosowanie miękkie, średnią z predict_proba. Głosem ma być wynik predict.": (
-            (soft.mean(axis=0) >= 0.5) == y
-        ).mean(),
-        "Głosy dzielisz przez liczbę wszystkich drzew, a nie tych, które głosowały.": (
-            (votes.sum(axis=0) >= 2) == y
-        ).mean(),
-        "W wierszu liczy się tylko głos ostatniego drzewa: głosy się nadpisują.": np.mean(last),
-        "W wierszu liczy się tylko głos pierwszego drzewa.": np.mean(first),
-        "To liczba trafnych głosowań. Podziel ją przez liczbę wierszy z głosem.": ((share >= 0.5) == y).sum(),
-    }
+        cast, seen = np.ma.array(votes, mask=~unseen), np.ma.array(votes, mask=unseen)
+        share, hits, soft = cast.mean(axis=0), cast == y, (0.4 + 0.6 * cast).mean(axis=0)
+        by_row = [column.compressed() for column in hits.T if column.count()]
+        classes = {
+            "Głosują wszystkie drzewa, także te, które widziały wiersz.": votes.mean(axis=0) >= 0.5,
+            "Głosują drzewa, które wylosowały wiersz, a mają te, które go pominęły.": seen.mean(axis=0) >= 0.5,
+            "Remis daje u Ciebie 0, a ma dać 1.": share > 0.5,
+            "Wiersze bez głosu dostają u Ciebie klasę 0, a trzeba je pominąć.": share.filled(0) >= 0.5,
+            "Wiersze bez głosu dostają u Ciebie klasę 1, a trzeba je pominąć.": share.filled(1) >= 0.5,
+            "To głosowanie miękkie, średnią z predict_proba. Głosem ma być wynik predict.": soft >= 0.5,
+            "Głosy dzielisz przez liczbę wszystkich drzew, a nie tych, które głosowały.": cast.sum(axis=0) >= 2,
+        }
+        mistakes = {cause: (voted == y).mean() for cause, voted in classes.items()} | {
+            "Wiersze bez głosu liczysz jako błędy, a trzeba je pominąć.": ((share >= 0.5) == y).sum() / rows,
+            "To średnia dokładność drzew, a nie dokładność głosowania.": hits.mean(axis=1).mean(),
+            "To udział trafnych głosów w wierszu, uśredniony po wierszach, a nie dokładność głosowania.": (
+                hits.mean(axis=0).mean()
+            ),
+            "To udział trafnych głosów wśród wszystkich oddanych, a nie dokładność głosowania.": hits.mean(),
+            "W wierszu liczy się tylko głos ostatniego drzewa: głosy się nadpisują.": np.mean([r[-1] for r in by_row]),
+            "W wierszu liczy się tylko głos pierwszego drzewa.": np.mean([row[0] for row in by_row]),
+            "To liczba trafnych głosowań. Podziel ją przez liczbę wierszy z głosem.": ((share >= 0.5) == y).sum(),
+        }
+        yield (ensemble, X, pd.Series(y)), mistakes
 
 
 def _starts() -> Probes:
@@ -157,9 +143,7 @@ def _error_curves() -> Probes:
         sums = np.tril(np.ones((4, 4))) @ steps
         model = start + rate * sums
         models = {
-            "Pierwszy błąd liczymy po pierwszym drzewie, a nie dla samego startu.": np.vstack(
-                [np.full(7, start), model]
-            ),
+            "Pierwszy błąd liczymy po pierwszym drzewie, a nie dla samego startu.": np.insert(model, 0, start, axis=0),
             "Błąd liczysz przed dodaniem drzewa, a nie po nim.": model - rate * steps,
             "Przewidywania drzew trzeba pomnożyć przez tempo.": start + sums,
             "Liczy się u Ciebie tylko bieżące drzewo, a poprawki mają się sumować.": start + rate * steps,
@@ -173,19 +157,17 @@ def _error_curves() -> Probes:
         }
         errors = y - model
         squares = np.square(errors).sum(axis=1)
-        yield (
-            (start, trees, rate, X, pd.Series(y)),
-            {
-                **{cause: np.square(y - each).mean(axis=1) for cause, each in models.items()},
-                "To średni błąd bezwzględny, a nie średniokwadratowy.": abs(errors).mean(axis=1),
-                "To pierwiastek z błędu średniokwadratowego (RMSE).": np.sqrt(squares / 7),
-                "To suma kwadratów, a nie średnia.": squares,
-                "To kwadrat średniego błędu, a nie średnia kwadratów. Sprawdź nawiasy.": errors.mean(axis=1) ** 2,
-                "Błędy nie zostały podniesione do kwadratu.": errors.mean(axis=1),
-                "To najmniejszy dotychczasowy błąd, a krzywa może też rosnąć.": np.minimum.accumulate(squares / 7),
-                "To błąd tylko po ostatnim drzewie, a potrzebny jest po każdym.": squares[-1:] / 7,
-            },
-        )
+        mistakes = {
+            **{cause: np.square(y - each).mean(axis=1) for cause, each in models.items()},
+            "To średni błąd bezwzględny, a nie średniokwadratowy.": abs(errors).mean(axis=1),
+            "To pierwiastek z błędu średniokwadratowego (RMSE).": np.sqrt(squares / 7),
+            "To suma kwadratów, a nie średnia.": squares,
+            "To kwadrat średniego błędu, a nie średnia kwadratów. Sprawdź nawiasy.": errors.mean(axis=1) ** 2,
+            "Błędy nie zostały podniesione do kwadratu.": errors.mean(axis=1),
+            "To najmniejszy dotychczasowy błąd, a krzywa może też rosnąć.": np.minimum.accumulate(squares / 7),
+            "To błąd tylko po ostatnim drzewie, a potrzebny jest po każdym.": squares[-1:] / 7,
+        }
+        yield (start, trees, rate, X, pd.Series(y)), mistakes
 
 
 PROBES: dict[str, list[Callable[[], Probes]]] = {
