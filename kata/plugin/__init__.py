@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 from zlib import crc32
 
 import numpy as np
@@ -16,6 +17,7 @@ from kata.calling.work import Work
 from kata.course import BadInput, Course, load_course
 from kata.plugin.judge import Judge
 from kata.plugin.narrowing import Narrowing
+from kata.plugin.refusal import explain_refusal
 from kata.plugin.relay import RELAY
 from kata.plugin.rerunning import REQUEST
 from kata.plugin.selection import SELECTION, Selection
@@ -24,7 +26,9 @@ from kata.plugin.summary import Summary
 COURSE = pytest.StashKey[Course]()
 
 
-def pytest_addoption(parser: pytest.Parser) -> None:
+def pytest_addoption(parser: pytest.Parser, pluginmanager: Any) -> None:
+    config = pluginmanager.get_plugin("pytestconfig")
+    config.add_cleanup(lambda: explain_refusal(config))
     option = parser.getgroup("kata", "kata (opcje zapisuj ze znakiem =)").addoption
     option("--rozwiazania", action="store_true", help="testuj rozwiązania wzorcowe")
     option("--zadania", metavar="KATALOG", type=Path, help="testuj moduły z tego katalogu")

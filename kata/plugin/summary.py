@@ -15,6 +15,7 @@ from kata.calling.work import Work
 from kata.common.text import plain
 from kata.course import Step
 from kata.plugin import blame
+from kata.plugin.refusal import what_to_type
 from kata.plugin.selection import Selection, step_of
 from kata.verdict import score
 from kata.verdict.problem import Event, Kind, Problem
@@ -22,6 +23,10 @@ from kata.verdict.score import FAILED, Result
 from kata.verdict.wording import describe
 
 _EXIT_SECONDS = 1.0
+_BROKEN_FILE = (
+    "Nie wczytał się plik z testami, więc żaden krok nie został sprawdzony. To nie wina Twoich funkcji.\n"
+    "Jeśli ten plik był zmieniany, przywróć go: git restore tests. Jeśli nie, zgłoś to osobie prowadzącej."
+)
 
 
 class Summary:
@@ -31,7 +36,7 @@ class Summary:
         self._config, self._work, self._selection, self._course = config, work, selection, work.course
         self._decided: dict[Step, Result] = {}
         self._explained: set[str] = set()  # the tests whose failure is a step's result
-        self._status, self._has_steps = 0, False
+        self._status, self._has_steps, self._has_begun = 0, False, False
 
     def checked(self, result: Result) -> Result:
         return blame.second_opinion(result, self._config, self._work)
@@ -65,6 +70,9 @@ class Summary:
         if self._reporter:
             self._reporter.showfspath = False  # the steps alternate between public and hidden files
 
+    def pytest_runtest_logstart(self) -> None:
+        self._has_begun = not self._config.option.setuponly
+
     def pytest_sessionfinish(self, exitstatus: int) -> None:
         self._status = exitstatus
         self._write_score()
@@ -90,15 +98,16 @@ class Summary:
         stats.update(everything)
         for warning in self._course.warnings:
             self._write(warning, "yellow")
-        if exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED:
-            names = ", ".join(task.name for task in self._course.tasks)
-            self._write(f"Żaden test nie pasuje do tego wyboru. Zadania: {names}.", "red")
-        elif not self._config.option.collectonly:
+        if self._has_begun:  # or else every step would look failed
             self._show()
+        elif any(report.nodeid.startswith("tests/") for report in everything.get("error", ())):
+            self._write(_BROKEN_FILE, "red")
+        elif exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED or everything:
+            self._write(f"Żaden test nie pasuje do tego wyboru. {what_to_type(self._config, self._course)}", "red")
 
     def _write_score(self) -> None:
         options = self._config.option
-        if options.wynik and not options.collectonly:
+        if options.wynik and (self._has_begun or self._status == pytest.ExitCode.NO_TESTS_COLLECTED):
             path = self._config.invocation_params.dir / options.wynik
             path.write_text(score.as_json(self._results, options.ziarno), "utf-8")
 

@@ -1,5 +1,7 @@
 """Plain pytest, run as a student runs it."""
 
+from functools import partial
+
 import pytest
 
 from tests.projekt.helpers import (
@@ -60,6 +62,43 @@ def test_only_a_whole_step_earns_points(tmp_path):
 def test_an_unknown_task_lists_those_that_exist(tmp_path):
     done = run_pytest(tmp_path, "-k", "zadanie8")
     assert done.returncode == 5 and "Żaden test nie pasuje" in done.stdout and "zadanie7, dodatek1" in done.stdout
+
+
+slow = partial(pytest.param, marks=pytest.mark.slow)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "says"),
+    [
+        (["-k", "zadanie 1"], "Wpisz: pytest -k zadanie1\n"),
+        (["--zadanie3"], "Wpisz: pytest -k zadanie3\n"),
+        slow(["-k", "Zadanie", "2"], "Wpisz: pytest -k zadanie2\n"),
+        slow(["zadanie7"], "Wpisz: pytest -k zadanie7\n"),
+        slow(["-k", "zadanie3 ocen_alfy"], 'Wpisz: pytest -k "zadanie3 and ocen_alfy"\n'),
+        slow(["-k", "zadanie1, dodatek2"], 'Wpisz: pytest -k "zadanie1 or dodatek2"\n'),
+        slow(["-k", "zadanie 12"], "Zadania: zadanie1, zadanie2"),
+        slow(["-m", "a b"], "Zadania: zadanie1, zadanie2"),
+        slow(["tests/jawne/test_zadanie4.py::brak"], "Wpisz: pytest -k zadanie4\n"),
+    ],
+)
+def test_a_refused_command_shows_no_score_and_says_what_to_type(tmp_path, arguments, says):
+    done = run_pytest(tmp_path, *arguments)
+    assert (done.returncode, done.score) == (4, None) and says in done.stdout, done.stdout
+    assert "Razem" not in done.stdout and "niezaliczony" not in done.stdout
+
+
+@pytest.mark.slow
+def test_a_run_that_tests_nothing_shows_no_score(tmp_path):
+    root = copy_course(tmp_path / "kurs")
+    for option in ("--fixtures", "--setup-plan"):
+        assert "Razem" not in run_pytest(tmp_path, option, cwd=root).stdout
+    for code in ("", "def ("):
+        make_work(root / "zadania", zadanie2=code)
+        assert "Wpisz: pytest -k zadanie2" in run_pytest(tmp_path, "zadania/zadanie2.py", cwd=root).stdout
+    (root / "tests" / "jawne" / "test_zadanie5.py").write_text("def (")
+    done = run_pytest(tmp_path, cwd=root)
+    assert (done.returncode, done.score) == (2, None) and "git restore tests" in done.stdout
+    assert "Razem" not in done.stdout
 
 
 def test_a_bad_table_stops_the_run_and_is_nobodys_failure(tmp_path):
