@@ -5,14 +5,13 @@ from kata.prerequisites import project, require_for_student
 
 require_for_student()  # ahead of the imports that would fail, which is why this file must parse in Python 3.8
 
-import io
 import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from kata.common.text import plain
+from kata.common.text import make_console_lenient, plain
 from kata.course import ENGINE, BadInput, Fault
 from kata.course.table import checked_table
 from kata.sources.stubs import begun_tasks
@@ -115,9 +114,7 @@ def _add_teachers_verbs() -> None:
 
 def main() -> None:
     _add_teachers_verbs()
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+    make_console_lenient()
     try:
         sys.exit(app(prog_name="kata", standalone_mode=False))
     except typer.TyperException as error:

@@ -15,6 +15,7 @@ import joblib
 import pytest
 
 from kata.calling.exceptions import ProcessEnded
+from kata.common.text import make_console_lenient
 
 _KEPT_BYTES, _KEPT_LINES = 1000, 10
 _exit, _input = os._exit, builtins.input
@@ -49,7 +50,10 @@ class Conditions:
     def applied(self) -> Iterator[None]:
         with ExitStack() as stack:
             self._patch(stack.enter_context(pytest.MonkeyPatch.context()))
-            stack.enter_context(self._captured() if self._capture else _lenient_console())
+            if self._capture:
+                stack.enter_context(self._captured())
+            else:  # pytest -s
+                make_console_lenient()
             stack.enter_context(chdir(self._root))
             stack.enter_context(warnings.catch_warnings(action="ignore"))
             stack.enter_context(joblib.parallel_config("sequential"))  # starting workers takes longer than a test
@@ -102,15 +106,6 @@ class Conditions:
         finally:
             with suppress(ValueError):  # the student has closed or detached it
                 stream.flush()
-
-
-@contextmanager
-def _lenient_console() -> Iterator[None]:
-    """Under `pytest -s`, a character that the console lacks is no mistake of the student's."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
-    yield
 
 
 def _save_only_to_memory(figures: ModuleType) -> Callable[..., None]:

@@ -110,9 +110,8 @@ class Work:
             raise self._failed_imports[step.task]
         if not self.path(step.task).is_file():
             file = self.file_of(step)
-            raise Failure(
-                Problem(Kind.MODULE, file, cause=f"Brakuje pliku {file}. {self.misplaced.get(step, '')}".strip())
-            )
+            cause = f"Brakuje pliku {file}. {self.misplaced.get(step, '')}".strip()
+            raise Failure(Problem(Kind.MODULE, file, cause=cause))
         try:
             with self.running(None):
                 return importlib.import_module(f"{_PACKAGE}.{step.task}")

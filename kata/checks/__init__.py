@@ -11,8 +11,6 @@ from kata.checks.function import Funkcja
 from kata.checks.result import Wynik
 from kata.verdict.values import zapis
 
-__all__ = ["DOKLADNIE", "ZAOKRAGLENIE", "Funkcja", "Wynik", "jest_liczba", "pasuje", "przypadek", "zapis"]
-
 
 def przypadek(opis: str) -> pytest.MarkDecorator:
     """Marks the test of one special case. If only such tests fail, the cause ends with: gdy `opis`."""

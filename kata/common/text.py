@@ -1,6 +1,8 @@
 """Polish plurals, and making anybody's text safe and short enough to show."""
 
+import io
 import re
+import sys
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -19,3 +21,10 @@ def plain(text: str) -> str:
 
 def shorten(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 3] + "..."
+
+
+def make_console_lenient() -> None:
+    """A character that the console lacks is then printed as `?`, and is nobody's error."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")

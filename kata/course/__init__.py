@@ -3,18 +3,3 @@
 from kata.common.errors import BadInput, Fault
 from kata.course.model import ENGINE, PACKAGED_COURSE, TEST_ENVIRONMENT, Course, Question, Step, Task, Topic
 from kata.course.reading import find_root, load_course
-
-__all__ = [
-    "ENGINE",
-    "PACKAGED_COURSE",
-    "TEST_ENVIRONMENT",
-    "BadInput",
-    "Course",
-    "Fault",
-    "Question",
-    "Step",
-    "Task",
-    "Topic",
-    "find_root",
-    "load_course",
-]

@@ -6,23 +6,10 @@ from contextlib import suppress
 from itertools import chain
 
 from kata.diagnosis.evidence import Evidence, Rule
-from kata.diagnosis.laboratory import Laboratory
-from kata.diagnosis.rules import (
-    assumptions,
-    attributes,
-    calls,
-    code,
-    figures,
-    lookups,
-    names,
-    probes,
-    repairs,
-    results,
-    syntax,
-)
+from kata.diagnosis.rules import assumptions, attributes, calls, code, lookups, names, repairs, results, syntax
+from kata.diagnosis.rules.figures import RULES as FIGURE_RULES
+from kata.diagnosis.rules.probes import look_alike
 from kata.verdict.problem import Event, Kind
-
-__all__ = ["Evidence", "Laboratory", "diagnose"]
 
 
 def diagnose(evidence: Evidence) -> str:
@@ -57,27 +44,18 @@ def _rules(evidence: Evidence) -> list[Rule]:
             assumptions.assumption_about_the_input,
             *results.COMPARISONS,
             *_LAST_RESORTS,
-            results.other_names,
-            results.missing_rows,
-            results.one_value_everywhere,
+            *results.FACTS,
         ]
     slips = [*syntax.RULES, *chain(*evidence.offered("EXCEPTION_RULES")), *names.RULES, *attributes.RULES, *calls.RULES]
     facts = [*lookups.FACTS, *calls.FACTS, *attributes.FACTS]
     if problem.kind is Kind.MODULE:
         return [*slips, *lookups.RULES, code.work_at_the_top_level]
-    return [
-        *slips,
-        *lookups.RULES,
-        code.exhausted_generator,
-        assumptions.assumption_about_the_input,
-        *_LAST_RESORTS,
-        *facts,
-        code.unused_argument,
-    ]
+    experiments = [code.exhausted_generator, assumptions.assumption_about_the_input, *_LAST_RESORTS]
+    return [*slips, *lookups.RULES, *experiments, *facts, code.unused_argument]
 
 
 def _about_the_effect(evidence: Evidence) -> list[Rule]:
-    return [*figures.RULES, probes.look_alike, *chain(*evidence.offered("RESULT_RULES")), results.stated_by_the_test]
+    return [*FIGURE_RULES, look_alike, *chain(*evidence.offered("RESULT_RULES")), results.stated_by_the_test]
 
 
 def _unused_argument_and_its_effect(evidence: Evidence) -> str | None:

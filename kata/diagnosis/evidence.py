@@ -89,9 +89,8 @@ class Evidence:
         """The expression or statement that was running in that frame."""
         frame, instruction = self._site
         line, end_line, column, end_column = next(islice(frame.f_code.co_positions(), instruction // 2, None))
-        nodes = [
-            node for node in ast.walk(parse(Path(frame.f_code.co_filename))) if isinstance(node, ast.expr | ast.stmt)
-        ]
+        tree = parse(Path(frame.f_code.co_filename))
+        nodes = [node for node in ast.walk(tree) if isinstance(node, ast.expr | ast.stmt)]
         ending_there = [node for node in nodes if (node.end_lineno, node.end_col_offset) == (end_line, end_column)]
         around = [node for node in ending_there if (node.lineno, node.col_offset) <= (line, column)]
         return around[-1] if around else None

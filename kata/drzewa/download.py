@@ -14,14 +14,8 @@ SHA256 = "09623597fa5f11bf0329eddc98c82d01ce32fc50476b4f6c39e8d7c37ce93cf7"
 
 
 def download(root: Path) -> Path:
-    """What `kata dane` calls."""
-    path = root / "dane" / "oryginal.csv"
-    download_original(path)
-    return path
-
-
-def download_original(path: Path) -> None:
     """Pooch writes to a temporary file, and moves it into place only if the checksum is right."""
+    path = root / "dane" / "oryginal.csv"
     if path.exists() and pooch.file_hash(str(path)) != SHA256:
         raise BadInput(f"Plik {path} już istnieje i różni się od oryginału. Przenieś go albo usuń.")
     pooch.get_logger().setLevel("ERROR")
@@ -31,3 +25,4 @@ def download_original(path: Path) -> None:
         raise Fault(f"Nie udało się pobrać tabeli. Sprawdź połączenie z siecią.\n({error})") from error
     except ValueError as error:
         raise Fault("Pobrany plik ma złą sumę kontrolną SHA-256, więc nie został zapisany.") from error
+    return path

@@ -4,7 +4,6 @@ import base64
 import hashlib
 import io
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -30,15 +29,10 @@ def render(template: str, **values: Any) -> str:
     return TEMPLATES.get_template(template).render(values)
 
 
-@dataclass(frozen=True)
-class Script:
-    source: Markup
-    digest: str  # the page's policy allows this script and no other
-
-
-def script(name: str) -> Script:
+def script(name: str) -> dict[str, str]:
+    """With its digest, by which the page's policy allows this script and no other."""
     source = (Path(__file__).with_name("templates") / name).read_text("utf-8")
-    return Script(Markup(source), base64.b64encode(hashlib.sha256(source.encode()).digest()).decode())
+    return {"source": Markup(source), "digest": base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}
 
 
 def block(name: str, *arguments: Any, **options: Any) -> Markup:

@@ -16,7 +16,6 @@ from kata.calling.libraries import loading_libraries
 from kata.calling.work import Work
 from kata.course import BadInput, Course, load_course
 from kata.plugin.judge import Judge
-from kata.plugin.narrowing import Narrowing
 from kata.plugin.refusal import explain_refusal
 from kata.plugin.relay import RELAY
 from kata.plugin.rerunning import REQUEST
@@ -61,7 +60,7 @@ def pytest_configure(config: pytest.Config) -> None:
     listener = relay or Summary(config, work, selection)
     with loading_libraries():
         fixtures = course.topic_module("fixtures")
-    for part in (Narrowing(course, options.keyword), selection, Judge(work, selection, listener), listener, fixtures):
+    for part in (selection, Judge(work, selection, listener), listener, fixtures):
         if part and part is not relay:  # the child has registered that one
             config.pluginmanager.register(part)
 

@@ -57,14 +57,8 @@ def _alone(step: Step, config: pytest.Config, work: Work, folder: Path) -> Resul
     seconds = work.course.step_seconds
     with tempfile.TemporaryDirectory() as scratch, suppress(subprocess.TimeoutExpired, OSError, ValueError):
         score = Path(scratch) / "wynik.json"
-        options = [
-            f"--zadania={folder}",
-            f"--wynik={score}",
-            f"--ziarno={config.option.ziarno}",
-            f"--timeout={seconds}",
-        ]
-        if config.option.dane:
-            options.append(f"--dane={config.option.dane}")
+        given = {"zadania": folder, "wynik": score, "ziarno": config.option.ziarno, "dane": config.option.dane}
+        options = [f"--timeout={seconds}", *(f"--{name}={value}" for name, value in given.items() if value is not None)]
         subprocess.run(
             [sys.executable, "-m", "pytest", *config.args, "-k", step.id, "-pno:cacheprovider", *options],
             cwd=config.invocation_params.dir,

@@ -120,7 +120,8 @@ class Judge:
         return Result(step, failure.state, problem)
 
     def _cause(self, item: pytest.Item, failure: Failure, seconds: float) -> str:
-        from kata.diagnosis import Evidence, Laboratory, diagnose  # a green run never loads the rules
+        from kata.diagnosis import Evidence, diagnose  # a green run never loads the rules
+        from kata.diagnosis.laboratory import Laboratory
 
         step, request = step_of(item), item.stash[REQUEST]
         tests = [Rerun(test, request) for test in self._selection.tests[step] if test.path == item.path]

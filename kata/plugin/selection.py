@@ -25,7 +25,9 @@ class Selection:
         self.steps: list[Step] = []  # those of which every test is selected
 
     def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
-        return self._is_of_retired_task(collection_path) or None
+        task = collection_path.stem.removeprefix("test_")
+        is_test = collection_path.parent in [self._course.root / folder for folder in self._course.test_folders]
+        return (is_test and (self._course.is_retired(task) or self._is_ruled_out(task))) or None
 
     def pytest_generate_tests(self, metafunc: pytest.Metafunc) -> None:
         if step := self._step_of(metafunc.definition.path, metafunc.fixturenames):
@@ -72,9 +74,11 @@ class Selection:
         steps = (step for step in self._course.steps if path.stem == f"test_{step.task}")
         return next((step for step in steps if step.name in arguments), None)
 
-    def _is_of_retired_task(self, path: Path) -> bool:
-        is_test = path.parent in [self._course.root / folder for folder in self._course.test_folders]
-        return is_test and self._course.is_retired(path.stem.removeprefix("test_"))
+    def _is_ruled_out(self, task: str) -> bool:
+        """By a `-k` that names another task, and has no `or` or `not`. Collecting every task would slow the run."""
+        words, tasks = self._config.option.keyword.lower().split(), [task.name for task in self._course.tasks]
+        is_conjunction = all(re.fullmatch(r"\w+", word) and word not in ("or", "not") for word in words)
+        return is_conjunction and task in tasks and any(word in tasks and word not in task for word in words)
 
     def _retired_steps(self) -> set[tuple[str, str]]:
         """Stubs that `kurs.toml` does not list, each with the name of its tests' module."""

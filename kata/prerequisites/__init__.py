@@ -13,16 +13,8 @@ from kata.prerequisites.libraries import numbers, unmet
 
 # All else in `dependencies` is taken to be needed by the tests.
 TEACHERS_LIBRARIES = {"tomlkit", "openpyxl", "flask", "werkzeug", "pygments"}
-COMMANDS_LIBRARIES = {
-    "typer",
-    "rich",
-    "jinja2",
-    "markupsafe",
-    "pooch",
-    "markdown-it-py",
-    "beautifulsoup4",
-    *TEACHERS_LIBRARIES,
-}
+COMMANDS_LIBRARIES = {"typer", "rich", "jinja2", "markupsafe", "pooch", "markdown-it-py", "beautifulsoup4"}
+COMMANDS_LIBRARIES |= TEACHERS_LIBRARIES
 
 
 def require_for_tests() -> None:

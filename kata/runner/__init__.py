@@ -1,5 +1,3 @@
 """The one runner, which serves every verb and platform. This side of it needs only the standard library."""
 
 from kata.runner.runner import Job, Runner
-
-__all__ = ["Job", "Runner"]

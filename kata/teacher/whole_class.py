@@ -107,10 +107,8 @@ def _choose_sandbox(secret: list[Path]) -> Walls | None:
     try:
         walls = working_walls(secret)
     except NoSandbox as reason:
-        say(
-            f"Uwaga: piaskownica nie działa, więc kod studentów uruchomi się z Twoimi uprawnieniami. {reason}",
-            "bold red",
-        )
+        warning = f"Uwaga: piaskownica nie działa, więc kod studentów uruchomi się z Twoimi uprawnieniami. {reason}"
+        say(warning, "bold red")
         return None
     say("Prace działają w piaskownicy (bubblewrap): bez sieci i bez dostępu do Twoich plików.")
     return walls

@@ -89,12 +89,12 @@ def server(monkeypatch):
 
 
 def test_the_download_is_checked_and_never_overwrites_an_edited_file(server, tmp_path):
-    download.download_original(tmp_path / "t.csv")
-    assert (tmp_path / "t.csv").read_bytes() == b"tabela"
-    (tmp_path / "t.csv").write_bytes(b"moje")
+    path = download.download(tmp_path)
+    assert (path, path.read_bytes()) == (tmp_path / "dane" / "oryginal.csv", b"tabela")
+    path.write_bytes(b"moje")
     with pytest.raises(BadInput, match="różni się"):
-        download.download_original(tmp_path / "t.csv")
-    assert (tmp_path / "t.csv").read_bytes() == b"moje"
+        download.download(tmp_path)
+    assert path.read_bytes() == b"moje"
 
 
 @pytest.mark.parametrize(
@@ -106,5 +106,5 @@ def test_a_failed_download_leaves_no_file(server, tmp_path, body, says):
         server.shutdown()
         server.server_close()
     with pytest.raises(Fault, match=says):
-        download.download_original(tmp_path / "t.csv")
-    assert list(tmp_path.iterdir()) == []
+        download.download(tmp_path)
+    assert [path for path in tmp_path.rglob("*") if path.is_file()] == []

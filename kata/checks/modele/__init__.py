@@ -3,14 +3,3 @@
 from kata.checks.modele.settings import sprawdz_ustawienia
 from kata.checks.modele.spies import nie_uzywa, podglad, trenuje_tylko
 from kata.checks.modele.validation import NierowneFoldy, Walidacja, dokladnosc, sprawdz_roznice
-
-__all__ = [
-    "NierowneFoldy",
-    "Walidacja",
-    "dokladnosc",
-    "nie_uzywa",
-    "podglad",
-    "sprawdz_roznice",
-    "sprawdz_ustawienia",
-    "trenuje_tylko",
-]

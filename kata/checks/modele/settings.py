@@ -15,15 +15,12 @@ _HARMLESS = {"n_jobs", "verbose", "warm_start", "oob_score"}
 def sprawdz_ustawienia(wynik: Wynik, ustawienia: dict, *wzorce: BaseEstimator, dowolne: Collection[str] = ()) -> None:
     """The settings must be those of one of the patterns."""
     free = {*_HARMLESS, *dowolne, *(["early_stopping"] if ustawienia.get("early_stopping") is False else [])}
-    differences = [
-        [
-            (name, value)
-            for name, value in model.get_params().items()
-            if name not in free and differs(ustawienia.get(name), value)
-        ]
-        for model in wzorce
-    ]
-    nearest = min(differences, key=len)
+
+    def differences(pattern: BaseEstimator) -> list[tuple[str, Any]]:
+        fixed = [(name, value) for name, value in pattern.get_params().items() if name not in free]
+        return [(name, value) for name, value in fixed if differs(ustawienia.get(name), value)]
+
+    nearest = min(map(differences, wzorce), key=len)
     for name, wanted in nearest:
         kind = type(wzorce[0])
         cause = " ".join(_about_setting(kind, each, ustawienia.get(each), value) for each, value in nearest)

@@ -44,8 +44,8 @@ def trenuje_tylko(
         sprawdz_ustawienia(result, settings, *wzorce, dowolne=[*dowolne, *wartosci])
     for name, wanted in wartosci.items():
         used = list({repr(settings[name]): settings[name] for settings in fitted}.values())
-        if used and any(all(differs(one, value) for one in used) for value in wanted):  # other processes fit unseen
-            lost = [value for value in wanted if all(differs(one, value) for one in used)]
+        lost = [value for value in wanted if all(differs(one, value) for one in used)]
+        if used and lost:  # other processes fit unseen
             clue = (
                 f"Żaden model nie dostaje {name}={zapis(lost[0], 12)}; dostają {zapis(used, 12)}. "
                 "Przekaż modelowi każdą wartość z argumentu, bez pomijania, zaokrąglania i zastępowania jej inną."

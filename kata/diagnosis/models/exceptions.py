@@ -65,18 +65,15 @@ def swapped_data(evidence: Evidence) -> str | None:
             first, second = map(quoted, arguments[position : position + 2])
             return f"Argumenty {first} i {second} są zamienione: najpierw cechy, potem etykiety."
     if "Expected" in evidence.message and 1 in sizes:
-        return (
-            f"{called_name(evidence.node)} potrzebuje tabeli wierszy, "
-            f"a {quoted(arguments[sizes.index(1)])} ma jeden wymiar."
-        )
+        flat = quoted(arguments[sizes.index(1)])
+        return f"{called_name(evidence.node)} potrzebuje tabeli wierszy, a {flat} ma jeden wymiar."
     return None
 
 
 def missing_labels(evidence: Evidence) -> str | None:
-    if called_name(evidence.node).startswith("cross_val") and re.search(
-        "argument: 'y'|y should be|to be passed", evidence.message
-    ):
-        return f"W wywołaniu {called_name(evidence.node)} brakuje etykiet y."
+    name = called_name(evidence.node)
+    if name.startswith("cross_val") and re.search("argument: 'y'|y should be|to be passed", evidence.message):
+        return f"W wywołaniu {name} brakuje etykiet y."
     return None
 
 

@@ -82,12 +82,10 @@ def trace_of(evidence: Evidence) -> Trace:
     return trace
 
 
-def _models(base: type) -> Iterator[type]:
+def _models(base: Any) -> Iterator[type]:
     """Not searches and pipelines, which only pass the work on, nor the label encoders that measures use."""
-    kinds: list[type] = base.__subclasses__()
-    for kind in kinds:
-        if not kind.__module__.startswith(
-            ("sklearn.model_selection", "sklearn.pipeline", "sklearn.preprocessing._label")
-        ):
+    left_out = ("sklearn.model_selection", "sklearn.pipeline", "sklearn.preprocessing._label")
+    for kind in base.__subclasses__():
+        if not kind.__module__.startswith(left_out):
             yield kind
         yield from _models(kind)

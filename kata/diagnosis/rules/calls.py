@@ -105,9 +105,7 @@ def operand_is_a_method_or_none(evidence: Evidence) -> str | None:
 def masks_without_parentheses(evidence: Evidence) -> str | None:
     line = evidence.frame.f_lineno
     for comparison in evidence.source.nodes(ast.Compare):
-        joins = [
-            part for part in comparison.comparators if isinstance(getattr(part, "op", None), ast.BitAnd | ast.BitOr)
-        ]
+        joins = any(isinstance(getattr(part, "op", None), ast.BitAnd | ast.BitOr) for part in comparison.comparators)
         if joins and comparison.lineno <= line <= (comparison.end_lineno or 0):
             return "Operatory & i | wiążą silniej niż porównania. Weź każdy warunek w osobny nawias."
     return None
@@ -120,10 +118,8 @@ def truth_of_an_array(evidence: Evidence) -> str | None:
     if isinstance(test, ast.BoolOp) and any(find(part, ast.Compare) for part in test.values):
         return "Słowa and i or nie działają na całych kolumnach. Maski łączy się przez & i |, każdą w nawiasie."
     inner = test.operand if isinstance(test, ast.UnaryOp) else test
-    if isinstance(inner, ast.Name | ast.Attribute | ast.Subscript | ast.Call) and called_name(inner) not in (
-        "max",
-        "min",
-    ):
+    is_a_value = isinstance(inner, ast.Name | ast.Attribute | ast.Subscript | ast.Call)
+    if is_a_value and called_name(inner) not in ("max", "min"):
         value = evidence.value_of(inner)
         if isinstance(value, _ARRAYS) and np.asarray(value).dtype == bool:
             return "Słowa not i if nie działają na całej masce. Maskę odwraca operator ~."

@@ -81,10 +81,8 @@ def exhausted_generator(evidence: Evidence) -> str | None:
         is_splitter = called_name(node.value) == "split" and len(getattr(node.value, "args", ())) > 1
         if is_splitter or called_name(node.value) in ("zip", "map", "filter", "product"):
             uses = [use for use in evidence.source.nodes(ast.Name) if use.id == name and use.lineno > node.lineno]
-            bodies = [
-                part for loop in evidence.source.nodes(ast.For) if loop.lineno > node.lineno for part in loop.body
-            ]
-            if len(uses) > 1 or any(name in names_read(part) for part in bodies):
+            loops = [loop for loop in evidence.source.nodes(ast.For) if loop.lineno > node.lineno]
+            if len(uses) > 1 or any(name in names_read(part) for loop in loops for part in loop.body):
                 return (
                     f"`{name}` to generator: wyczerpuje się po pierwszym użyciu i potem jest pusty. Zrób z niego listę."
                 )
@@ -99,13 +97,8 @@ def one_object_many_times(evidence: Evidence) -> str | None:
         rebound = {ast.unparse(target) for node in find(loop, ast.Assign) for target in node.targets}
         changed = [node.value for node in find(loop, ast.Subscript) if isinstance(node.ctx, ast.Store)]
         changed += [node.target for node in find(loop, ast.AugAssign) if "predict" in ast.unparse(node.value)]
-        kept = {
-            ast.unparse(part)
-            for call in find(loop, ast.Call)
-            if called_name(call) == "append"
-            for argument in call.args
-            for part in getattr(argument, "elts", [argument])
-        }
+        appended = [each for call in find(loop, ast.Call) if called_name(call) == "append" for each in call.args]
+        kept = {ast.unparse(part) for argument in appended for part in getattr(argument, "elts", [argument])}
         for name in kept & set(map(ast.unparse, changed)) - rebound - set(names_written(loop.target)):
             return (
                 f"Lista dostaje wciąż ten sam obiekt `{name}`, który pętla potem zmienia. "
@@ -118,10 +111,8 @@ def result_thrown_away(evidence: Evidence) -> str | None:
     for statement in evidence.source.nodes(ast.Expr):
         call = statement.value
         in_place = any(keyword.arg == "inplace" for keyword in getattr(call, "keywords", ()))
-        if called_name(call) in RETURN_A_NEW_OBJECT - {"append"} and not in_place:
-            return (
-                f"{called_name(call)} w wierszu {statement.lineno} zwraca nowy obiekt, a kod nigdzie go nie zapisuje."
-            )
+        if (name := called_name(call)) in RETURN_A_NEW_OBJECT - {"append"} and not in_place:
+            return f"{name} w wierszu {statement.lineno} zwraca nowy obiekt, a kod nigdzie go nie zapisuje."
     return None
 
 

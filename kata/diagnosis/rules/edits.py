@@ -94,6 +94,7 @@ class Change(NamedTuple):
     rank: int
     new: Any
     cause: str
+    line: int = 0  # of a change to a whole block
 
 
 @dataclass(frozen=True)
@@ -122,8 +123,8 @@ def edits_of(function: ast.FunctionDef, vocabulary: Vocabulary) -> Iterator[Edit
             if owner is function and field != "body":
                 continue
             if field in ("body", "orelse") and isinstance(value, list):
-                for line, change in _block_changes(value):
-                    yield Edit(function, owner, field, change.new, change.rank, line, change.cause)
+                for change in _block_changes(value):
+                    yield Edit(function, owner, field, change.new, change.rank, change.line, change.cause)
             for position, node in enumerate(value if isinstance(value, list) else [value]):
                 for change in _changes(node, owner, function, vocabulary):
                     new = _with(value, position, [change.new]) if isinstance(value, list) else change.new
@@ -166,11 +167,7 @@ def _changes(node: Any, owner: ast.AST, function: ast.FunctionDef, vocabulary: V
         yield from _statement_changes(node)
     else:
         yield from _other_changes(node)
-    is_condition = (
-        isinstance(owner, ast.BoolOp)
-        or node is getattr(owner, "test", None)
-        or isinstance(getattr(owner, "op", None), ast.Not)
-    )
+    is_condition = node is getattr(owner, "test", None) or isinstance(getattr(owner, "op", None), ast.boolop | ast.Not)
     if is_condition and isinstance(node, ast.Name | ast.Call | ast.Subscript):
         cause = f"warunek {quoted(node)} jest fałszywy także dla zera. Porównaj z None przez `is`."
         yield Change(2, ast.Compare(node, [ast.IsNot()], [ast.Constant(None)]), cause)
@@ -192,12 +189,11 @@ def _arithmetic_changes(node: ast.BinOp) -> Iterator[Change]:
         yield Change(1, _like(node, left=right, right=left), f"w {quoted(node)} strony działania są zamienione.")
     yield Change(3, left, f"w {quoted(node)} działanie z {quoted(right)} jest zbędne.")
     yield Change(4, right, f"w {quoted(node)} działanie z {quoted(left)} jest zbędne.")
+    regrouped = f"w {quoted(node)} działania wykonują się w złej kolejności. Sprawdź nawiasy."
     if isinstance(right, ast.BinOp):
-        regrouped = _like(right, left=_like(node, right=right.left))
-        yield Change(2, regrouped, f"w {quoted(node)} działania wykonują się w złej kolejności. Sprawdź nawiasy.")
+        yield Change(2, _like(right, left=_like(node, right=right.left)), regrouped)
     if isinstance(left, ast.BinOp):
-        regrouped = _like(left, right=_like(node, left=left.right))
-        yield Change(2, regrouped, f"w {quoted(node)} działania wykonują się w złej kolejności. Sprawdź nawiasy.")
+        yield Change(2, _like(left, right=_like(node, left=left.right)), regrouped)
 
 
 def _call_changes(node: ast.Call) -> Iterator[Change]:
@@ -210,18 +206,16 @@ def _call_changes(node: ast.Call) -> Iterator[Change]:
         for inner in kept[:1]:
             yield Change(rank, inner, f"{name}() psuje tu wynik; opis nie każe tego robić.{which}")
     if name in ("unique", "set"):
-        yield Change(
-            2, _wrapped("np.array(sorted({}))", node), f"{quoted(node)} nie sortuje wartości, a kod to zakłada."
-        )
+        ordered = _wrapped("np.array(sorted({}))", node)
+        yield Change(2, ordered, f"{quoted(node)} nie sortuje wartości, a kod to zakłada.")
     if name in ("sorted", "sort", "sort_values"):
         yield Change(3, _wrapped("np.unique({})", node), f"{quoted(node)} zostawia powtórzone wartości.")
     if name in ("list", "enumerate") and node.args:
         labels = _like(node, args=_with(node.args, 0, [_wrapped("{}.index", node.args[0])]))
         yield Change(2, labels, f"{quoted(node)} podaje wartości serii, a nie jej etykiety. Te są w .index.")
     if name == "any" and node.args:
-        yield Change(
-            2, _wrapped("len({})", node.args[0]), f"{quoted(node)} jest fałszem także dla samych zer. Sprawdź len."
-        )
+        length = _wrapped("len({})", node.args[0])
+        yield Change(2, length, f"{quoted(node)} jest fałszem także dla samych zer. Sprawdź len.")
     if name == "zip" and len(node.args) == 2:
         product = _like(node, func=_parsed("__import__('itertools').product"), keywords=[])
         yield Change(2, product, "zip łączy elementy tylko parami, po kolei, a potrzebna jest każda kombinacja.")
@@ -317,9 +311,8 @@ def _other_changes(node: Any) -> Iterator[Change]:
     elif isinstance(node, ast.BoolOp):
         for position, needless in enumerate(node.values):
             rest = _with(node.values, position, [])
-            yield Change(
-                3, _like(node, values=rest) if rest[1:] else rest[0], f"warunek {quoted(needless)} psuje wynik."
-            )
+            without = _like(node, values=rest) if rest[1:] else rest[0]
+            yield Change(3, without, f"warunek {quoted(needless)} psuje wynik.")
     elif isinstance(node, ast.IfExp):
         yield Change(3, _like(node, body=node.orelse, orelse=node.body), "gałęzie if i else są zamienione.")
     elif isinstance(node, ast.keyword) and node.arg == "axis" and ast.unparse(node.value) in ("0", "1"):
@@ -343,82 +336,53 @@ def _additions(node: ast.expr, owner: ast.AST) -> Iterator[Change]:
         return ast.Call(ast.Attribute(node, name, ast.Load()), [], [])
 
     if isinstance(node, ast.Name) and isinstance(owner, ast.Assign):
-        yield Change(
-            1, method("copy"), f"przypisanie nie kopiuje {quoted(node)}, więc kod zmienia oryginał. Użyj .copy()."
-        )
+        cause = f"przypisanie nie kopiuje {quoted(node)}, więc kod zmienia oryginał. Użyj .copy()."
+        yield Change(1, method("copy"), cause)
     if isinstance(node, ast.Name | ast.Subscript | ast.Call):
         cause = f"pandas dopasowuje {quoted(node)} według indeksu, a nie pozycji. Użyj .to_numpy()."
         yield Change(4, method("to_numpy"), cause)
         yield Change(5, method("mean"), f"{quoted(node)} to wiele liczb, a potrzebna jest ich średnia.")
 
 
-def _block_changes(block: list[ast.stmt]) -> Iterator[tuple[int, Change]]:
+def _block_changes(block: list[ast.stmt]) -> Iterator[Change]:
     for position, statement in enumerate(block):
-        line = statement.lineno
+        is_simple = isinstance(statement, ast.Assign | ast.AugAssign | ast.Expr)
         if isinstance(statement, ast.For | ast.While | ast.If):
             yield from _indentation_changes(block, position, statement)
-        if isinstance(statement, ast.Assign | ast.AugAssign | ast.If | ast.Break | ast.Expr) and not _is_text(
-            statement
-        ):
-            removed = _with(block, position, [ast.Pass()])
-            yield (
-                line,
-                Change(
-                    3 if isinstance(statement, ast.If) else 4,
-                    removed,
-                    f"instrukcja {quoted(statement)} psuje wynik; opis jej nie wymaga.",
-                ),
-            )
-        if (
-            position
-            and isinstance(statement, ast.Assign | ast.AugAssign | ast.Expr)
-            and not _is_text(block[position - 1])
-        ):
-            earlier = block[position - 1]
-            swapped = _with(block, position - 1, [statement, earlier], 2)
-            yield line, Change(3, swapped, f"ta instrukcja powinna się wykonać przed tą z wiersza {earlier.lineno}.")
+        if (is_simple or isinstance(statement, ast.If | ast.Break)) and not _is_text(statement):
+            rank, removed = 3 if isinstance(statement, ast.If) else 4, _with(block, position, [ast.Pass()])
+            cause = f"instrukcja {quoted(statement)} psuje wynik; opis jej nie wymaga."
+            yield Change(rank, removed, cause, statement.lineno)
+        if position and is_simple and not _is_text(earlier := block[position - 1]):
+            cause = f"ta instrukcja powinna się wykonać przed tą z wiersza {earlier.lineno}."
+            yield Change(3, _with(block, position - 1, [statement, earlier], 2), cause, statement.lineno)
 
 
 def _is_text(statement: ast.stmt) -> bool:
     return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
 
 
-def _indentation_changes(block: list[ast.stmt], position: int, compound: Any) -> Iterator[tuple[int, Change]]:
+def _indentation_changes(block: list[ast.stmt], position: int, compound: Any) -> Iterator[Change]:
     body, is_loop = compound.body, not isinstance(compound, ast.If)
-    inside = "pętli" if is_loop else "bloku if"
+    inside = "wewnątrz pętli" if is_loop else "wewnątrz bloku if"
     for kept in range(max(1, len(body) - 2), len(body)):
         dedented = _with(block, position, [_like(compound, body=body[:kept]), *body[kept:]])
-        yield (
-            body[kept].lineno,
-            Change(2, dedented, f"ta instrukcja stoi wewnątrz {inside}, a powinna mieć mniejsze wcięcie."),
-        )
+        yield Change(2, dedented, f"ta instrukcja stoi {inside}, a powinna mieć mniejsze wcięcie.", body[kept].lineno)
     for taken in (1, 2):
         after = block[position + 1 : position + 1 + taken]
         if len(after) == taken and not find(after[-1], ast.Return):
             indented = _with(block, position, [_like(compound, body=[*body, *after])], 1 + taken)
-            yield (
-                after[0].lineno,
-                Change(2, indented, f"ta instrukcja ma za małe wcięcie: powinna stać wewnątrz {inside}."),
-            )
+            yield Change(2, indented, f"ta instrukcja ma za małe wcięcie: powinna stać {inside}.", after[0].lineno)
     if not is_loop:
         return
     for number, statement in enumerate(body):
-        if (
-            isinstance(statement, ast.Assign)
-            and len(body) > 1
-            and not set(names_read(statement)) & set(names_written(compound))
-        ):
+        is_constant = not set(names_read(statement)) & set(names_written(compound))
+        if isinstance(statement, ast.Assign) and len(body) > 1 and is_constant:
             hoisted = _with(block, position, [statement, _like(compound, body=_with(body, number, []))])
-            yield (
-                statement.lineno,
-                Change(
-                    1, hoisted, f"{quoted(statement)} zaczyna od nowa w każdym obrocie pętli. Przenieś to przed pętlę."
-                ),
-            )
+            cause = f"{quoted(statement)} zaczyna od nowa w każdym obrocie pętli. Przenieś to przed pętlę."
+            yield Change(1, hoisted, cause, statement.lineno)
     for statement in block[max(0, position - 4) : position]:
         if isinstance(statement, ast.Assign):
             sunk = _with(block, position, [_like(compound, body=[statement, *body])])
-            yield (
-                statement.lineno,
-                Change(2, sunk, f"{quoted(statement)} wykonuje się raz, przed pętlą, a powinno w każdym jej obrocie."),
-            )
+            cause = f"{quoted(statement)} wykonuje się raz, przed pętlą, a powinno w każdym jej obrocie."
+            yield Change(2, sunk, cause, statement.lineno)

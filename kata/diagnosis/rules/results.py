@@ -90,7 +90,7 @@ def known_mistake(evidence: Evidence) -> str | None:
     first = evidence.comparison
     fitting = [clue for clue in first.clues if first.fits_clue(clue)]
     if len(fitting) > 1:
-        others = _same_part(evidence, first)
+        others = _same_part(evidence)
         fitting = [clue for clue in fitting if all(each.fits_clue(clue) for each in others if clue in each.clues)]
     return fitting[0] if len(fitting) == 1 else None
 
@@ -101,12 +101,9 @@ def rounded(evidence: Evidence) -> str | None:
         if first.fits(_each(lambda x: round(x, places), first.expected), exactly=True):  # noqa: B023
             if places < 3 and not _holds_everywhere(evidence, lambda x: round(x, places)):  # noqa: B023
                 return None
-            allowed = (
-                "Wolno zaokrąglać tylko do 4 miejsc."
-                if first.tolerance > 1e-6
-                else "Tej wartości nie wolno zaokrąglać."
-            )
-            return f"Wynik jest zaokrąglony. {allowed}"
+            if first.tolerance > 1e-6:
+                return "Wynik jest zaokrąglony. Wolno zaokrąglać tylko do 4 miejsc."
+            return "Wynik jest zaokrąglony. Tej wartości nie wolno zaokrąglać."
     return None
 
 
@@ -143,10 +140,7 @@ def missing_rows(evidence: Evidence) -> str | None:
 def rescaled(evidence: Evidence) -> str | None:
     first = evidence.comparison
     expected = np.array(_cells(first.expected), float)
-    for how, divisor in {
-        "tak, by sumowały się do 1": expected.sum(),
-        "przez największą z nich": expected.max(),
-    }.items():
+    for how, divisor in [("tak, by sumowały się do 1", expected.sum()), ("przez największą z nich", expected.max())]:
         if len(set(expected)) > 2 and first.fits(_each(lambda x: x / divisor, first.expected)):  # noqa: B023
             return _about(first, f"Wartości zostały podzielone {how}, a opis tego nie każe.")
     return None
@@ -176,14 +170,14 @@ def _about(comparison: Comparison, cause: str) -> str:
 
 def _holds_everywhere(evidence: Evidence, change: Callable[[float], float]) -> bool:
     """The second look: the same change on every input, and on enough numbers to rule out chance."""
-    first = evidence.comparison
-    comparisons = [each for each in _same_part(evidence, first) if each.tolerance < 0.001]
+    comparisons = [each for each in _same_part(evidence) if each.tolerance < 0.001]
     numbers = {cell for each in comparisons for cell in _cells(each.expected) if cell}
     return len(numbers) > 1 and all(each.fits(_each(change, each.expected)) for each in comparisons)
 
 
-def _same_part(evidence: Evidence, first: Comparison) -> list[Comparison]:
-    return [each for outcome in evidence.lab.survey for each in outcome.comparisons if each.part == first.part]
+def _same_part(evidence: Evidence) -> list[Comparison]:
+    part = evidence.comparison.part
+    return [each for outcome in evidence.lab.survey for each in outcome.comparisons if each.part == part]
 
 
 def _each(change: Callable[[float], float], value: Any) -> Any:
@@ -204,3 +198,4 @@ def only_one_special_case(evidence: Evidence) -> str | None:
 
 RETURNED_THE_WRONG_THING = [nothing_returned, method_not_called, module_returned]
 COMPARISONS = [known_mistake, rounded, reordered, rescaled, changed_by_a_formula]
+FACTS = [other_names, missing_rows, one_value_everywhere]

@@ -12,9 +12,8 @@ _ROWS, _DEPTH = 400, 3  # a plain Python loop over the whole table would take ma
 @cache
 def _trees(scene: Scene) -> tuple[dict, DecisionTreeClassifier]:
     X, _, y, _ = scene.holdout(_ROWS)
-    return scene.call("zbuduj_drzewo", X, y, _DEPTH), DecisionTreeClassifier(max_depth=_DEPTH, random_state=42).fit(
-        X, y
-    )
+    theirs = DecisionTreeClassifier(max_depth=_DEPTH, random_state=42).fit(X, y)
+    return scene.call("zbuduj_drzewo", X, y, _DEPTH), theirs
 
 
 def _outline(node: dict, indent: str = "") -> Iterator[str]:

@@ -36,13 +36,6 @@ def wynik_oob(scene: Scene) -> View:
     axes = Figure(figsize=(5.5, 3.4), layout="constrained").subplots()
     axes.plot(_SIZES, scores, marker="o", color=BLUE)
     axes.set(xlabel="liczba drzew", ylabel="dokładność out-of-bag")
-    yield pages.block(
-        "side_by_side",
-        [
-            pages.figure(axes, "Wynik out-of-bag w zależności od liczby drzew"),
-            pages.block(
-                "sentence",
-                f"Wynik out-of-bag to {scores[0]:.4f} dla jednego drzewa i {scores[-1]:.4f} dla {_SIZES[-1]}.",
-            ),
-        ],
-    )
+    chart = pages.figure(axes, "Wynik out-of-bag w zależności od liczby drzew")
+    sentence = f"Wynik out-of-bag to {scores[0]:.4f} dla jednego drzewa i {scores[-1]:.4f} dla {_SIZES[-1]}."
+    yield pages.block("side_by_side", [chart, pages.block("sentence", sentence)])

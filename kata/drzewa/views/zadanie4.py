@@ -52,9 +52,8 @@ def _boundaries(scene: Scene) -> Iterator[str]:
 
 
 def wykres_liczby_drzew(scene: Scene) -> View:
-    yield pages.figure(
-        scene.call("wykres_liczby_drzew", _table(scene)), "Wynik i jego rozrzut między foldami", tall=True
-    )
+    drawing = scene.call("wykres_liczby_drzew", _table(scene))
+    yield pages.figure(drawing, "Wynik i jego rozrzut między foldami", tall=True)
 
 
 def punkt_nasycenia(scene: Scene) -> View:

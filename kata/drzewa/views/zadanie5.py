@@ -30,13 +30,5 @@ def cechy_w_korzeniach(scene: Scene) -> View:
     names = shares["sqrt"].sort_values(ascending=False).index
     rows = [{"cecha": name, **{str(variant): f"{shares[variant][name]:.0%}" for variant in shares}} for name in names]
     used = {variant: int((share > 0).sum()) for variant, share in shares.items()}
-    yield pages.block(
-        "side_by_side",
-        [
-            pages.table(rows),
-            pages.block(
-                "sentence",
-                f"Liczba różnych cech w korzeniach stu drzew: {used['sqrt']} przy sqrt i {used[None]} przy None.",
-            ),
-        ],
-    )
+    sentence = f"Liczba różnych cech w korzeniach stu drzew: {used['sqrt']} przy sqrt i {used[None]} przy None."
+    yield pages.block("side_by_side", [pages.table(rows), pages.block("sentence", sentence)])

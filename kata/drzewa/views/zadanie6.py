@@ -58,6 +58,5 @@ def przyrost_z_iteracji(scene: Scene) -> View:
 def przewaga_nad_lasem(scene: Scene) -> View:
     best = best_row(_table(scene))
     lead = float(scene.call("przewaga_nad_lasem", _table(scene), scene.X, scene.y, scene.cv))
-    yield compare(
-        "Najlepszy boosting", f"lasu 200 drzew ({best['srednia_cv'] - lead:.4f})", lead, best["odchylenie_cv"]
-    )
+    forest = f"lasu 200 drzew ({best['srednia_cv'] - lead:.4f})"
+    yield compare("Najlepszy boosting", forest, lead, best["odchylenie_cv"])

@@ -97,6 +97,5 @@ def _with_a_copy(scene: Scene) -> Iterator[str]:
 
 def wplyw_szumu(scene: Scene) -> View:
     change = float(scene.call("wplyw_szumu", scene.X, _noisy(scene)[0], scene.y, scene.cv))
-    yield f"Po dodaniu szumu wynik lasu zmienia się o {change:+.4f}" + (
-        ", czyli prawie wcale." if abs(change) < 0.005 else "."
-    )
+    hardly = ", czyli prawie wcale" if abs(change) < 0.005 else ""
+    yield f"Po dodaniu szumu wynik lasu zmienia się o {change:+.4f}{hardly}."

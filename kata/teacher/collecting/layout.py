@@ -31,15 +31,8 @@ class Source:
         parts, is_own = self.entry.parts, self.is_named_for(task)
         is_last_resort = self.defines.is_broken and not is_own
         is_elsewhere = parts[-2:-1] != ("zadania",)
-        return (
-            self.is_among_solutions,
-            is_last_resort,
-            not is_own,
-            is_elsewhere,
-            is_notebook(parts[-1]),
-            len(parts),
-            parts,
-        )
+        drawbacks = (self.is_among_solutions, is_last_resort, not is_own, is_elsewhere, is_notebook(parts[-1]))
+        return drawbacks, len(parts), parts
 
 
 def source_of(entry: Entry, code: bytes, course: Course) -> Source:
@@ -118,9 +111,8 @@ class Layout:
             yield flag(f"Oceniony kod leży w katalogu rozwiazania ({leaked[0]}). Sprawdź, czy to nie wyciek wzorców.")
         steps = [step.name for step in self._course.steps]
         for source in self._sources:
-            if is_notebook(source.entry.name) and (
-                lost := [name for name in broken_cells(source.code) if name in steps]
-            ):
+            lost = [name for name in broken_cells(source.code) if name in steps]
+            if lost and is_notebook(source.entry.name):
                 yield flag(f"W {source.entry.path} pominięto komórki z błędem składni: {', '.join(lost)}.")
 
 

@@ -6,6 +6,7 @@ import zipfile
 from collections.abc import Iterator, Mapping
 from decimal import Decimal, InvalidOperation
 
+from kata.teacher.collecting.grouping import MOODLE_SUFFIX
 from kata.teacher.files.spreadsheets import as_csv, polish_number, to_hundredths
 from kata.teacher.grades.gradebook import Gradebook, Paper, Row
 from kata.teacher.people.matching import team_number
@@ -57,13 +58,9 @@ def feedback_zip(book: Gradebook, pages: Mapping[Paper, bytes]) -> bytes:
             team = team_number(row.person, row.paper.record.name)
             name = re.sub(r"[\W_]+", " ", row.person.group if team else row.person.name or row.person.blind_name)
             if team != "":  # the default group has no number, and its members' own would be taken for a group's
-                files[f"{name.strip()[:60]}_{team or row.person.participant}_assignsubmission_file_ocena.html"] = (
-                    row.paper
-                )
+                files[f"{name.strip()[:60]}_{team or row.person.participant}{MOODLE_SUFFIX}_ocena.html"] = row.paper
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
-        for name, paper in files.items():
-            archive.writestr(
-                zipfile.ZipInfo(name), pages[paper], zipfile.ZIP_DEFLATED
-            )  # undated, so it can stay the same
+        for name, paper in files.items():  # undated, so that the zip can stay the same
+            archive.writestr(zipfile.ZipInfo(name), pages[paper], zipfile.ZIP_DEFLATED)
     return content.getvalue()

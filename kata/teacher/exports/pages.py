@@ -19,6 +19,7 @@ from kata.verdict import score
 from kata.verdict.score import Result
 
 _MOST_MISTAKES = 15
+_LINE_NUMBER = re.compile(r"^Wiersz \d+: | (w wierszu|z wiersza) \d+|(?<=^Wiersz) \d+")
 _TEMPLATES = pages.TEMPLATES.overlay(loader=ChoiceLoader([PackageLoader(__package__), PackageLoader("kata.pages")]))
 _HELPERS = {"number": polish_number, "position_of": position_of, "CHECKED": CHECKED, "CORRECTION": CORRECTION}
 
@@ -91,10 +92,7 @@ def _step_counts(course: Course, papers: Sequence[Paper]) -> list[dict[str, Any]
 def _commonest_mistakes(graded: Sequence[Sequence[Result]]) -> list[tuple[tuple[str, str], int]]:
     """One mistake in different lines of different files counts together."""
     causes = Counter(
-        (
-            result.step.name,
-            re.sub(r"^Wiersz \d+: | (w wierszu|z wiersza) \d+|(?<=^Wiersz) \d+", "", result.problem.cause),
-        )
+        (result.step.name, _LINE_NUMBER.sub("", result.problem.cause))
         for results in graded
         for result in results
         if result.problem.cause and (result.problem.call or result.problem.exception)

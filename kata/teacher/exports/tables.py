@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from kata.teacher.files.spreadsheets import as_csv, as_text, polish_number
+from kata.teacher.files.spreadsheets import as_csv, as_text, column_names, polish_number
 from kata.teacher.grades.gradebook import Gradebook, Row
 from kata.teacher.people.rosters import NOT_LISTED, System
 
@@ -53,7 +53,7 @@ def usos(book: Gradebook) -> bytes:
     lines = [["nr_albumu", "ocena"]]
     for row in book.rows:
         for roster, cells in row.person.lines.items() if row.person else ():
-            names = [name.strip().lower() for name in roster.header]
+            names = column_names(roster.header)
             if roster.system is System.USOS and (number := cells[names.index("nr_albumu")].strip()):
                 lines.append([_text(number), row.paper.grade if row.paper else ""])
     return as_csv(lines).encode()

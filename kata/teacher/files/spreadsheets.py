@@ -39,6 +39,10 @@ def read_lines(content: bytes, name: str, is_header: Callable[[list[str]], bool]
     return lines[start:]
 
 
+def column_names(header: list[str]) -> list[str]:
+    return [name.strip().lower() for name in header]
+
+
 def _text_lines(content: bytes, is_header: Callable[[list[str]], bool]) -> list[Line]:
     lines = io.StringIO(decode(content), newline="").readlines()
     for skipped, line in enumerate(lines[:_MOST_TITLE_LINES]):

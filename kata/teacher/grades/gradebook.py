@@ -132,15 +132,9 @@ class Row:
     @property
     def remarks(self) -> list[Remark]:
         remarks = [*self.extra_remarks, *(self.paper.remarks if self.paper else [])]
-        if (
-            self.paper
-            and self.paper.is_flagged
-            and CHECKED in self.paper.marks
-            and self.paper.record.results is not None
-        ):
-            remarks.append(
-                flag(f"Wpis „{CHECKED}” dotyczy wcześniejszej wersji; po obejrzeniu tej zmień jego komentarz.")
-            )
+        if self.paper and self.is_flagged and CHECKED in self.paper.marks and self.paper.record.results is not None:
+            stale = f"Wpis „{CHECKED}” dotyczy wcześniejszej wersji; po obejrzeniu tej zmień jego komentarz."
+            remarks.append(flag(stale))
         return remarks
 
     @property

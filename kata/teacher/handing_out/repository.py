@@ -47,15 +47,10 @@ def _students_files(course: Course, hidden: bool) -> Files:
 
 
 def _bundle_files(course: Course) -> Files:
-    teachers = read_files(ENGINE.parent, *(f"kata/teacher/{module}.py" for module in _RUN_BY_CLASSROOM50))
-    return (
-        _tailored_grader(course, hidden=True)
-        | teachers
-        | {
-            "requirements.txt": tailoring.test_requirements(_text(course, "pyproject.toml")).encode(),
-            "autograder.py": (_TEMPLATES / "autograder.py").read_bytes(),
-        }
-    )
+    files = _tailored_grader(course, hidden=True)
+    files |= read_files(ENGINE.parent, *(f"kata/teacher/{module}.py" for module in _RUN_BY_CLASSROOM50))
+    files["requirements.txt"] = tailoring.test_requirements(_text(course, "pyproject.toml")).encode()
+    return files | {"autograder.py": (_TEMPLATES / "autograder.py").read_bytes()}
 
 
 def _tailored_grader(course: Course, hidden: bool) -> Files:

@@ -10,6 +10,7 @@ from pathlib import Path
 from kata.common.files import replace_file
 from kata.course import BadInput, Course, Step
 from kata.teacher.files import spreadsheets
+from kata.teacher.files.spreadsheets import column_names
 from kata.teacher.people.matching import works_called
 
 FILE_NAME = "reczne.csv"
@@ -67,13 +68,13 @@ def put_mark(folder: Path, course: Course, works: Collection[str], mark: Mark, r
     lines = _lines(folder) or [(1, list(_COLUMNS))]
     _, old_number = _parsed(lines, folder, course, works).get((mark.work, mark.position), (None, None))
     header = lines[0][1]
-    header += [name for name in _COLUMNS if name not in _names(header)]
+    header += [name for name in _COLUMNS if name not in column_names(header)]
     rows = {number: cells + [""] * (len(header) - len(cells)) for number, cells in lines}
     row = rows.setdefault(old_number or max(rows) + 1, [""] * len(header))
     points = "" if mark.points is None else f"{mark.points:f}".replace(".", ",")
     cells = [spreadsheets.as_text(mark.work), mark.position, points, spreadsheets.as_text(mark.comment)]
     for name, cell in zip(_COLUMNS, cells, strict=True):
-        row[_names(header).index(name)] = cell
+        row[column_names(header).index(name)] = cell
     kept = [cells for cells in rows.values() if not (remove and cells is row)]
     replace_file(folder / FILE_NAME, spreadsheets.as_csv(kept).encode("utf-8-sig"))
 
@@ -81,7 +82,7 @@ def put_mark(folder: Path, course: Course, works: Collection[str], mark: Mark, r
 def _lines(folder: Path) -> list[spreadsheets.Line]:
     path = folder / FILE_NAME
     content = spreadsheets.read_bytes(path) if path.exists() else b""
-    lines = spreadsheets.read_lines(content, str(path), lambda cells: set(_COLUMNS[:3]) <= set(_names(cells)))
+    lines = spreadsheets.read_lines(content, str(path), lambda cells: set(_COLUMNS[:3]) <= set(column_names(cells)))
     if not lines and content.strip(b"\xef\xbb\xbf \r\n"):
         raise BadInput(f"W pliku {path} brakuje nagłówka: {';'.join(_COLUMNS)}")
     return lines
@@ -105,7 +106,7 @@ def _parsed(
 def _mark(header: list[str], cells: list[str], course: Course, works: Collection[str]) -> Mark:
     if "".join(cells[len(header) :]).strip():
         raise ValueError("jest więcej pól niż kolumn. Tekst ze znakiem rozdzielającym pola weź w cudzysłów.")
-    named = dict(zip(_names(header), cells, strict=False))
+    named = dict(zip(column_names(header), cells, strict=False))
     name, position, points, comment = (spreadsheets.from_text(named.get(column, "").strip()) for column in _COLUMNS)
     found = works_called(name, works)
     if len(found) != 1:
@@ -122,10 +123,6 @@ def _ranges(course: Course) -> dict[str, tuple[Decimal, Decimal]]:
         CORRECTION: (-course.maximum, course.maximum),
         CHECKED: (zero, zero),
     }
-
-
-def _names(header: list[str]) -> list[str]:
-    return [name.strip().lower() for name in header]
 
 
 def _key(position: str) -> str:

@@ -45,11 +45,8 @@ def roster_in(grades: bytes) -> bytes:
     if width == 1 and not any(is_unlisted) and not any(cells[-1] == "Brak pracy." for cells in lines):
         return b""
     listed = [cells[:width] for cells, unlisted in zip(lines, is_unlisted, strict=True) if not unlisted]
-    return (
-        spreadsheets.as_csv([[spreadsheets.from_text(cell) for cell in cells] for cells in listed]).encode()
-        if listed[1:]
-        else b""
-    )
+    rows = [[spreadsheets.from_text(cell) for cell in cells] for cells in listed]
+    return spreadsheets.as_csv(rows).encode() if rows[1:] else b""
 
 
 def old_page_path(page: Path, files: Path) -> Path:

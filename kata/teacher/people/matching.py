@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 
@@ -116,14 +116,7 @@ class _Rules:
         named = [person for person in self._people if person.work and _key(person.work) in _spellings(work)]
         if named:
             return (0 if any(person.work == work for person in named) else 1), named, True
-        rules: list[Callable[[Person, str], bool]] = [
-            _by_participant,
-            _by_team,
-            self._by_identifier,
-            _by_name,
-            _by_bare_name,
-        ]
-        for rank, rule in enumerate(rules, 2):
+        for rank, rule in enumerate((_by_participant, _by_team, self._by_identifier, _by_name, _by_bare_name), 2):
             if people := [person for person in self._people if not person.work and rule(person, work)]:
                 return rank, people, rule is _by_team
         return 0, [], False

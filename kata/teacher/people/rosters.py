@@ -8,6 +8,7 @@ from enum import Enum, auto
 
 from kata.course import BadInput, Course
 from kata.teacher.files import spreadsheets
+from kata.teacher.files.spreadsheets import column_names
 
 NOT_LISTED = "BRAK NA LIŚCIE"  # Moodle can credit a blank identifier to the row above; this one stops an import
 
@@ -85,12 +86,8 @@ def read_roster(content: bytes, source: str, course: Course) -> Roster:
     return roster
 
 
-def _names(header: list[str]) -> list[str]:
-    return [name.strip().lower() for name in header]
-
-
 def _system(header: list[str]) -> System | None:
-    names = _names(header)
+    names = column_names(header)
     if "praca" in names:
         return System.OWN
     if "nr_albumu" in names:
@@ -130,7 +127,7 @@ def _padded(roster: Roster, number: int, cells: list[str]) -> list[str]:
 
 
 def _column(header: list[str], meaning: str) -> int | None:
-    return next((position for position, name in enumerate(_names(header)) if name in _COLUMNS[meaning]), None)
+    return next((position for position, name in enumerate(column_names(header)) if name in _COLUMNS[meaning]), None)
 
 
 def _find_grade(roster: Roster, table: list[list[str]]) -> None:
@@ -147,7 +144,7 @@ def _find_grade(roster: Roster, table: list[list[str]]) -> None:
 
 
 def _is_staff(roster: Roster, cells: list[str]) -> bool:
-    role = dict(zip(_names(roster.header), cells, strict=True)).get("role", "").strip().lower()
+    role = dict(zip(column_names(roster.header), cells, strict=True)).get("role", "").strip().lower()
     return roster.system is System.CLASSROOM50 and role in ("teacher", "instructor", "ta", "hta")
 
 
