@@ -115,6 +115,15 @@ def test_a_folder_of_release_1_keeps_its_rows_pages_and_roster(tmp_path):
 
 
 @pytest.mark.slow
+def test_a_folder_of_format_2_keeps_its_grades_marks_and_cleared_flags(tmp_path, grade):
+    out = shutil.copytree(SAMPLES / "v2" / "wyniki", tmp_path / "w")
+    before = grades_table(out)
+    assert [row["razem"] for row in before] == ["5", "4", "3", ""]
+    grade({"a/zadanie1.py": (out / "pliki" / "a" / "zadania" / "zadanie1.py").read_bytes()})
+    assert grades_table(out) == before
+
+
+@pytest.mark.slow
 def test_code_may_write_into_a_folder_of_its_own(tmp_path, grade):
     saves = b"\nfrom pathlib import Path\nopen('wyniki/t.csv', 'w')\n(Path('wykresy') / 'a.txt').touch()"
     assert grade({"a/zadanie1.py": SOLVED + saves}) == {"a": ("5", "")}

@@ -79,7 +79,8 @@ def _other_columns(trace: Trace, given: Arguments) -> str | None:
 
 def _other_folds(trace: Trace, given: Arguments) -> str | None:
     def folds(cv: Any) -> list[list[int]]:
-        return [rows.tolist() for _, rows in check_cv(cv, given["y"], classifier=True).split(given["X"], given["y"])]
+        splitter = check_cv(cv, given["y"], classifier=not any(is_regressor(use.model) for use in trace.fits))
+        return [rows.tolist() for _, rows in splitter.split(given["X"], given["y"])]
 
     for arguments in trace.arguments_of(*_VALIDATIONS):
         cv = arguments.get("cv")
