@@ -108,7 +108,7 @@ def test_an_exercise_on_another_model_has_the_general_checks_and_causes(tmp_path
             ("state=7", "state=42", "każdy model w tym ćwiczeniu ma random_state=7"),
             ("cv=cv)", "cv=cv, scoring='explained_variance')", "a opis mówi o mierze r2"),
             ("cv=cv)", "cv=cv.n_splits)", "To wynik na własnych foldach"),
-            (".mean()", ".max()", "To wynik najlepszego foldu"),
+            (".mean()", ".sum()", "To suma wyników foldów"),
             ("    return pd", "    Ridge().coef_\n    return pd", "brakuje wywołania fit"),
             ('"cena"', '"waga"', "pokazuje waga względem rok, a ma pokazywać cena"),
             (
