@@ -89,7 +89,8 @@ class Walidacja:
     def sprawdz_srednie(self, tabela: Wynik, kolumna: str = "srednia_cv") -> None:
         rule = f"Średnia {self._measure} modelu {type(self._problem[0]).__name__} na foldach z argumentu cv."
         column = tabela.kolumna(kolumna)
-        the_first, running = column.wartosc[:1] * len(self.srednie), pd.Series(self.srednie).expanding().mean().tolist()
+        the_first = column.wartosc[:1] * max(2, len(self.srednie))  # a lone row is no evidence of this
+        running = pd.Series(self.srednie).expanding().mean().tolist()
         clues = {
             "Każdy wiersz ma ten sam wynik: ustawienie nie trafia do modelu albo wiersze się nadpisują.": the_first,
             f"W kolumnie {kolumna} są odchylenia.": self.wyniki.std(axis=1),
