@@ -4,7 +4,9 @@ import traceback
 from pathlib import Path
 
 from kata.calling.clock import TimeIsUp
+from kata.calling.plain import TooLarge
 from kata.common.text import shorten
+from kata.course import Step
 from kata.verdict.problem import Event, Kind, Place, Problem
 
 
@@ -42,6 +44,8 @@ def problem_of(error: BaseException, folder: Path) -> Problem:
         return Problem(Kind.LIMIT, place, Event.STEP_TIME, trace=trace)
     if isinstance(error, MemoryError):
         return Problem(Kind.LIMIT, place, Event.MEMORY, trace=trace, exception=summary(error))
+    if isinstance(error, TooLarge):
+        return Problem(Kind.RESULT, event=Event.TOO_LARGE)
     if isinstance(error, ProcessEnded):
         cause = "Twój kod zakończył proces przez os._exit. Funkcja oddaje wynik instrukcją return."
         return Problem(Kind.INTERRUPTED, place, trace=trace, cause=cause)
@@ -70,6 +74,10 @@ def own_places(frames: traceback.StackSummary, folder: Path) -> tuple[Place, ...
     own = [frame for frame in frames if folder in Path(frame.filename).parents][-3:]
     places = (Place(shown_path(each.filename, folder), each.lineno or 0, shorten(each.line or "", 200)) for each in own)
     return tuple(dict.fromkeys(places))
+
+
+def file_of(step: Step, folder: Path) -> Place:
+    return Place(shown_path(folder / f"{step.task}.py", folder))
 
 
 def shown_path(path: str | Path, folder: Path) -> str:

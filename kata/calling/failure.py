@@ -3,17 +3,24 @@
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from types import FrameType
 from typing import Any
 
 import pytest
 
+from kata.course import Step
 from kata.verdict.problem import Problem
 from kata.verdict.score import FAILED
 from kata.verdict.values import as_python, zapis
 from kata.verdict.wording import describe
 
 _LONGEST_INLINE = 50
+
+
+@cache
+def stub_of(step: Step) -> Callable[..., None]:
+    return eval(f"lambda {step.parameters}: None")
 
 
 @dataclass(eq=False)
@@ -25,8 +32,9 @@ class Call:
     frame: FrameType | None = None  # kept only for the debugger
 
     @classmethod
-    def of(cls, name: str, function: Callable[..., Any], arguments: Sequence[Any]) -> "Call":
-        return cls(name, dict(zip(inspect.signature(function).parameters, arguments, strict=False)))
+    def of(cls, step: Step, arguments: Sequence[Any]) -> "Call":
+        """Raises TypeError if the step takes no such arguments, which is the test's fault."""
+        return cls(step.name, inspect.signature(stub_of(step)).bind(*arguments).arguments)
 
     def added_to(self, problem: Problem) -> Problem:
         """The call as it could be typed. Longer arguments get a line of their own: Python, or else a comment."""

@@ -1,90 +1,74 @@
-"""One call of a step's function, on copies of the arguments, and all that was seen of it."""
+"""All that a test can ask of a student's code: one call of a step's function, and what was seen of it."""
 
-import copy
-import inspect
-import sys
-import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass
-from types import FrameType
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Protocol
 
-import joblib
-import numpy as np
-import pandas as pd
-
-from kata.calling.failure import Call
-from kata.calling.work import Work
-from kata.course import Step
-from kata.verdict.problem import Place
+from kata.calling.failure import Call, Failure
+from kata.calling.plain import Budget
+from kata.calling.plain.decoding import Unreadable, decode
+from kata.calling.plain.portrait import Portrait
+from kata.calling.watches import Watch
+from kata.course import Course, Step
+from kata.verdict.problem import Event, Kind, Place, Problem
 
 Function = Callable[..., Any]
 
 
 @dataclass(frozen=True, eq=False)
 class Observation:
+    """Its values are plain data, whichever process made the call."""
+
     call: Call
     place: Place
     value: Any
     seconds: float
-    changed: dict[str, Any]  # the arguments that the call has changed, as it left them
+    changed: Mapping[str, Any]  # the arguments that the call has changed, as it left them
+    notes: Sequence[Sequence[tuple]]  # for each watch
+    failure: Failure | None  # if the function did not return
+    original: Any  # the value itself, for a diagnosis in the process that made the call
 
 
-def observe(work: Work, step: Step, arguments: Sequence[Any], stand_in: Function | None = None) -> Observation:
-    """Raises Failure if the function does not return. A diagnosis gives `stand_in`, a changed form of the function."""
-    function = work.function(step)
-    call = Call.of(step.name, function, arguments)
-    copies = [_copy(argument) for argument in arguments]
-    before = [fingerprint(argument) for argument in copies]
-    with work.running(call), _keeping_frame(call, function) if work.keeps_frames else nullcontext():
-        start = time.perf_counter()
-        value = (stand_in or function)(*copies)
-        seconds = time.perf_counter() - start
-    left = zip(call.arguments, copies, before, strict=True)
-    changed = {name: argument for name, argument, earlier in left if fingerprint(argument) != earlier}
-    return Observation(call, work.place(step, function), value, seconds, changed)
+@dataclass
+class Report:
+    """An observation as the student's process tells it, with its values still encoded."""
+
+    place: Place = Place()
+    value: Any = None
+    seconds: float = 0.0
+    changed: dict[str, Any] = field(default_factory=dict)
+    notes: list[list[Any]] = field(default_factory=list)
+    failure: Failure | None = None
+    original: Any = None
+
+    def read(self, call: Call, known: dict[int, Portrait]) -> Observation:
+        budget = Budget()
+        try:
+            value = decode(self.value, budget, known)
+            changed = {name: decode(argument, budget) for name, argument in self.changed.items()}
+            notes = [[decode(["tuple", note], budget) for note in watch] for watch in self.notes]
+        except Unreadable:
+            failure = Failure(Problem(Kind.RESULT, self.place, Event.UNREADABLE_RESULT), call)
+            return Report(notes=[[] for _ in self.notes], failure=failure).read(call, known)
+        return Observation(call, self.place, value, self.seconds, changed, notes, self.failure, self.original)
 
 
-@contextmanager
-def _keeping_frame(call: Call, function: Function) -> Iterator[None]:
-    """With `--pdb`, the function's frame outlives its return, so that the debugger can show its variables."""
-    if sys.getprofile():
-        yield
-        return
-    code = getattr(inspect.unwrap(function), "__code__", None)
+class Examined(Protocol):
+    """A folder of modules as the judge knows it: `Work` runs it in this process, and a grader behind the fence."""
 
-    def notice(frame: FrameType, *_: object) -> None:
-        if frame.f_code is code:
-            call.frame = frame
-            sys.setprofile(None)
+    course: Course
+    folder: Path
 
-    sys.setprofile(notice)
-    try:
-        yield
-    finally:
-        sys.setprofile(None)
+    def observe(self, step: Step, arguments: Sequence[Any], watches: Sequence[Watch]) -> Observation: ...
 
+    def begin_step(self, step: Step) -> None:
+        """Nothing that an earlier step did lasts beyond this."""
 
-def _copy(argument: Any) -> Any:
-    # A copy of a generator would lose its seed sequence in NumPy 1.26, and with it `spawn`.
-    return argument if isinstance(argument, np.random.Generator) else copy.deepcopy(argument)
+    def begin_test(self) -> None:
+        """Forgets what was printed, and closes the figures."""
 
+    def printed(self) -> str:
+        """The last lines since the test began."""
 
-def fingerprint(value: Any) -> object:
-    try:
-        if isinstance(value, pd.DataFrame | pd.Series):  # a pickle would also show pandas' caches
-            names = (value.index.names, value.columns.tolist() if value.ndim == 2 else value.name)
-            types = value.dtypes.tolist() if value.ndim == 2 else value.dtype
-            return repr((type(value), names, types)), _cells(value.index.to_numpy()), _cells(value.to_numpy())
-        if isinstance(value, pd.Index):  # a Series built on it shares it, and may give it a name
-            return type(value), _cells(value.to_numpy())
-        if isinstance(value, int | float | str | np.random.Generator | None):  # all but the generator are immutable
-            return "" if isinstance(value, np.random.Generator) else repr(value)
-        return joblib.hash(value)
-    except Exception:  # the function has put into it what cannot be pickled
-        return f"unreadable {id(value)}"
-
-
-def _cells(array: np.ndarray) -> object:
-    return repr(array.tolist()) if array.dtype == object else (array.dtype.str, array.tobytes())
+    def close(self) -> None: ...

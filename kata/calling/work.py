@@ -3,8 +3,8 @@
 import importlib
 import inspect
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -12,10 +12,14 @@ from types import ModuleType
 from typing import Any
 
 from kata.calling.conditions import Conditions
-from kata.calling.exceptions import problem_of, shown_path
-from kata.calling.failure import Call, Failure
+from kata.calling.exceptions import file_of, problem_of
+from kata.calling.failure import Call, Failure, stub_of
 from kata.calling.leftovers import Leftovers
 from kata.calling.libraries import loading_libraries
+from kata.calling.observing import Function, Observation, Report
+from kata.calling.plain.portrait import Portrait
+from kata.calling.reporting import fill_in
+from kata.calling.watches import Watch, active_watchers
 from kata.course import Course, Step
 from kata.sources.definitions import misplaced
 from kata.sources.stubs import stub_lines
@@ -34,6 +38,8 @@ class Work:
         self._failed_imports: dict[str, Failure] = {}  # so that a hanging import hangs once
         self._functions: dict[Step, Callable[..., Any]] = {}
         self._leftovers: Leftovers | None = None
+        self._returned: dict[int, Any] = {}
+        self._portraits: dict[int, Portrait] = {}
         self.forget_modules()
 
     def close(self) -> None:
@@ -49,9 +55,6 @@ class Work:
     def path(self, task: str) -> Path:
         return self.folder / f"{task}.py"
 
-    def file_of(self, step: Step) -> Place:
-        return Place(shown_path(self.path(step.task), self.folder))
-
     def begin_step(self, step: Step) -> None:
         self.end_step()
         with suppress(OSError):  # ahead of the time limit, and only for a module that wants it
@@ -64,14 +67,40 @@ class Work:
         """A module's top level may have made the settings that are undone here, so it will have to run again."""
         if self._leftovers and self._leftovers.undo():
             self.forget_modules()
-        self._leftovers = None
+        self._leftovers, self._returned, self._portraits = None, {}, {}
+
+    def begin_test(self) -> None:
+        self.conditions.printed.tail = b""
+        if pyplot := sys.modules.get("matplotlib.pyplot"):
+            pyplot.close("all")
+
+    def printed(self) -> str:
+        return self.conditions.printed.last_lines()
+
+    def observe(
+        self, step: Step, arguments: Sequence[Any], watches: Sequence[Watch], stand_in: Function | None = None
+    ) -> Observation:
+        """A diagnosis gives `stand_in`, a changed form of the function."""
+        call = Call.of(step, arguments)
+        return self.report(step, call, watches, stand_in).read(call, self._portraits)
+
+    def report(self, step: Step, call: Call, watches: Sequence[Watch], stand_in: Function | None = None) -> Report:
+        report = Report(notes=[[] for _ in watches])
+        try:
+            function = self.function(step)
+            report.place = self.place(step, function)
+            with self.running(call):
+                fill_in(report, stand_in or function, call, watches, self._returned, self.keeps_frames)
+        except Failure as failure:
+            report.failure = failure
+        return report
 
     def function(self, step: Step) -> Callable[..., Any]:
         """The step's function, if it exists, has the right signature and is no longer a stub."""
         if step not in self._functions:
             function = vars(self._module(step)).get(step.name)
             if not callable(function):
-                raise self._unusable(step, self.file_of(step), f"W pliku brakuje funkcji {step.name}.")
+                raise self._unusable(step, file_of(step, self.folder), f"W pliku brakuje funkcji {step.name}.")
             self._check_signature(step, function)
             self._check_written(step, function)
             self._functions[step] = function
@@ -80,12 +109,14 @@ class Work:
     def place(self, step: Step, function: Callable[..., Any]) -> Place:
         code = getattr(inspect.unwrap(function), "__code__", None)
         line = code.co_firstlineno if code and Path(code.co_filename) == self.path(step.task) else 0
-        return replace(self.file_of(step), line=line)
+        return replace(file_of(step, self.folder), line=line)
 
     def call(self, step: Step, *arguments: Any) -> Any:
-        """What the function returns. Unlike `observe`, it copies and compares nothing."""
+        """For a view: what the function itself returns. Nothing is copied or made plain, not even for a watch."""
         function = self.function(step)
-        with self.running(Call.of(step.name, function, arguments)):
+        with self.running(Call.of(step, arguments)), ExitStack() as stack:
+            for watch, hear in active_watchers():
+                stack.enter_context(watch(hear))
             return function(*arguments)
 
     @contextmanager
@@ -109,7 +140,7 @@ class Work:
         if step.task in self._failed_imports:
             raise self._failed_imports[step.task]
         if not self.path(step.task).is_file():
-            file = self.file_of(step)
+            file = file_of(step, self.folder)
             cause = f"Brakuje pliku {file}. {self.misplaced.get(step, '')}".strip()
             raise Failure(Problem(Kind.MODULE, file, cause=cause))
         try:
@@ -120,7 +151,7 @@ class Work:
             raise
 
     def _check_signature(self, step: Step, function: Callable[..., Any]) -> None:
-        if _outline(function) != _outline(eval(f"lambda {step.parameters}: None")):
+        if _outline(function) != _outline(stub_of(step)):
             cause = (
                 f"Sygnatura funkcji {step.name} została zmieniona. Przywróć jej parametry i wartości domyślne; "
                 "dodatkowe parametry przenieś do funkcji pomocniczej."

@@ -11,6 +11,7 @@ import pandas as pd
 
 from kata.calling.failure import Failure
 from kata.calling.observing import Observation
+from kata.calling.plain.portrait import is_a
 from kata.checks.comparing import ZAOKRAGLENIE, Clues, Comparison, jest_liczba, setting
 from kata.verdict.problem import Kind, Problem
 from kata.verdict.values import zapis
@@ -24,7 +25,7 @@ class WrongResult(Failure):
 
     def __init__(self, problem: Problem, seen: Observation, comparison: Comparison | None = None) -> None:
         super().__init__(problem, seen.call)
-        self.returned, self.comparison = seen.value, comparison
+        self.returned, self.comparison = seen.original, comparison
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +54,7 @@ class Wynik:
     def jako(self, typ: type, dlugosc: int | None = None) -> "Wynik":
         wanted, given = name_of_type(typ), kind_of(self.wartosc)
         cause = f"{self._subject} to {given}, a według opisu ma to być {wanted}."
-        self.wymagaj(isinstance(self.wartosc, typ), f"Typ: {wanted}, a nie {type(self.wartosc).__name__}.", cause)
+        self.wymagaj(is_a(self.wartosc, typ), f"Typ: {wanted}, a nie {type(self.wartosc).__name__}.", cause)
         if dlugosc is not None:
             shape = self.wartosc.shape if typ is np.ndarray else (len(self.wartosc),)
             self.czesc(f"{self._name} {wanted} o rozmiarze".strip(), shape[0] if len(shape) == 1 else shape).wymagaj(

@@ -1,25 +1,24 @@
-"""Checks on any drawing, by the data in its artists. Matplotlib is imported only when one of them runs."""
+"""Checks on any drawing, by the data in its artists."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 
+from kata.calling.plain.portrait import is_a
+from kata.calling.plain.traits import AXES, FIGURE
 from kata.checks import ZAOKRAGLENIE, Wynik
 from kata.verdict.words import kind_of
 
 
 def figura(wynik: Wynik) -> Any:
-    from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
-
-    drawing = wynik.wartosc.figure if isinstance(wynik.wartosc, Axes) else wynik.wartosc
+    drawing = wynik.wartosc.figure if is_a(wynik.wartosc, AXES) else wynik.wartosc
     clue = f"Wynik to {kind_of(drawing)}, a według opisu ma to być figura."
     if isinstance(drawing, list):
         clue = "To lista narysowanych elementów. Zwróć figurę, na której leżą."
-    elif isinstance(drawing, tuple) and drawing and isinstance(drawing[0], Figure):
+    elif isinstance(drawing, tuple) and drawing and is_a(drawing[0], FIGURE):
         clue = "Funkcja zwraca parę (figura, osie), taką jak z plt.subplots(). Rozpakuj ją i zwróć samą figurę."
-    wynik.wymagaj(isinstance(drawing, Figure), "Figura (Figure), na przykład ta z plt.subplots().", clue)
+    wynik.wymagaj(is_a(drawing, FIGURE), "Figura (Figure), na przykład ta z plt.subplots().", clue)
     wynik.wymagaj(drawing.axes, "Figura z rysunkiem, a ta jest pusta.")
     return drawing
 
@@ -28,9 +27,9 @@ def osie_z_punktami(wynik: Wynik, x: Iterable[float], y: Iterable[float], zasada
     """The axes that show all these points, as a line or as markers."""
     wanted, all_axes = np.column_stack([list(x), list(y)]), figura(wynik).axes
     for axes in all_axes:
-        if _contains(drawn_points(axes), wanted):
+        if _contains(axes.points, wanted):
             return axes
-    drawn = max(map(drawn_points, all_axes), key=len)
+    drawn = max((axes.points for axes in all_axes), key=len)
     clues = {
         "Osie są zamienione miejscami.": _contains(drawn[:, ::-1], wanted),
         "Współrzędne nie są sparowane. Posortowana jest tylko jedna kolumna albo każda osobno.": _contains(
@@ -45,9 +44,7 @@ def osie_z_punktami(wynik: Wynik, x: Iterable[float], y: Iterable[float], zasada
 
 
 def sprawdz_podpisy(wynik: Wynik, osie: Any) -> None:
-    for name, shared in (("x", osie.get_shared_x_axes()), ("y", osie.get_shared_y_axes())):
-        labels = [getattr(axes, f"get_{name}label")() for axes in shared.get_siblings(osie)]
-        label = "".join([*labels, getattr(osie.figure, f"get_sup{name}label")()])
+    for name, label in osie.captions.items():
         wynik.czesc(f"podpis osi {name}", label).wymagaj(
             label.strip(), f"Podpisana oś {name} (set_{name}label).", f"Oś {name} nie ma podpisu."
         )
@@ -55,7 +52,7 @@ def sprawdz_podpisy(wynik: Wynik, osie: Any) -> None:
 
 def sprawdz_widocznosc(wynik: Wynik, osie: Any, typowe: Sequence[float] = ()) -> None:
     """Each axis shows some point. A y axis that suits the `typowe` values is right, whatever the test has drawn."""
-    x, y = drawn_points(osie).T
+    x, y = osie.points.T
     for name, values in (("x", x), ("y", np.append(y, typowe))):
         low, high = sorted(getattr(osie, f"get_{name}lim")())
         wynik.czesc(f"zakres osi {name}", [low, high]).wymagaj(
@@ -67,29 +64,12 @@ def sprawdz_widocznosc(wynik: Wynik, osie: Any, typowe: Sequence[float] = ()) ->
 
 def sprawdz_rozrzut(wynik: Wynik, osie: Any, x: Any, srednie: Any, odchylenia: Any) -> None:
     """Error bars, a band and a pair of lines all have a vertex one deviation above and below each mean."""
-    vertices = drawn_vertices(osie)
+    vertices = osie.vertices
     mean, spread = getattr(srednie, "name", None) or "średnia", getattr(odchylenia, "name", None) or "odchylenie"
     wynik.czesc("wykres", "bez takiego rozrzutu").wymagaj(
         all(_contains(vertices, np.column_stack([x, srednie + side * odchylenia])) for side in (1, -1)),
         f"Słupki błędu albo pas od {mean} - {spread} do {mean} + {spread}.",
     )
-
-
-def drawn_points(axes: Any) -> np.ndarray:
-    from matplotlib.collections import PathCollection
-
-    markers = [collection.get_offsets() for collection in axes.collections if isinstance(collection, PathCollection)]
-    lines = [line.get_xydata() for line in axes.lines]
-    return np.vstack([np.empty((0, 2)), *(np.asarray(points, float).reshape(-1, 2) for points in [*lines, *markers])])
-
-
-def drawn_vertices(axes: Any) -> np.ndarray:
-    from matplotlib.collections import PathCollection
-
-    shapes = [collection for collection in axes.collections if not isinstance(collection, PathCollection)]
-    paths = [path.vertices for shape in shapes for path in shape.get_paths()]
-    outlines = [patch.get_patch_transform().transform(patch.get_path().vertices) for patch in axes.patches]
-    return np.vstack([drawn_points(axes), *paths, *outlines])
 
 
 def _contains(points: np.ndarray, wanted: np.ndarray) -> bool:

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Protocol
 
 from kata.calling.observing import Function
@@ -67,10 +67,10 @@ class Laboratory:
         return outcomes
 
     def passes_failed_test(self, function: Function) -> bool:
-        return self._passes(self.failed_test, Funkcja(self.work, self.step, function), briefly=True)
+        return self._passes(self.failed_test, self._in_place_of_its_own(function), briefly=True)
 
     def passes_every_test(self, function: Function) -> bool:
-        stand_in = Funkcja(self.work, self.step, function)
+        stand_in = self._in_place_of_its_own(function)
         return all(self._passes(test, stand_in) for test in self.tests if test != self.failed_test)
 
     def has_failed(self, step_name: str) -> bool:
@@ -78,6 +78,9 @@ class Laboratory:
 
     def has_passed(self, step_name: str) -> bool:
         return any(result.step.name == step_name and result.passed for result in self.decided)
+
+    def _in_place_of_its_own(self, function: Function) -> Funkcja:
+        return Funkcja(partial(self.work.observe, self.step, stand_in=function), self.work.folder)
 
     def _passes(self, test: Test, function: Funkcja | None, briefly: bool = False) -> bool:
         run = test.prepared(function)  # outside the limit, since pytest would keep a fixture that was cut short

@@ -21,7 +21,7 @@ def sprawdz_drzewo(wynik: Wynik, drzewo: DecisionTreeClassifier, nazwy: Sequence
     """The drawing's conditions, from the root and left to right, must be this tree's."""
     splits = drzewo.tree_.feature >= 0
     features, thresholds = [nazwy[column] for column in drzewo.tree_.feature[splits]], drzewo.tree_.threshold[splits]
-    boxes = ([text.get_text() for text in axes.texts if _is_node(text)] for axes in figura(wynik).axes)
+    boxes = ([text.get_text() for text in axes.texts if text.is_boxed_annotation] for axes in figura(wynik).axes)
     texts = max(map("\n".join, boxes), key=len)
     drawn = re.findall(r"^(.+) <= (-?\d+(?:\.\d*)?(?:e[+-]?\d+)?)$", texts, re.MULTILINE)
     seen = wynik.czesc("warunki na rysunku", [" <= ".join(condition) for condition in drawn])
@@ -40,8 +40,3 @@ def sprawdz_drzewo(wynik: Wynik, drzewo: DecisionTreeClassifier, nazwy: Sequence
         ),
         wanted + "".join(f", pierwszy to {name} <= {thresholds[0]:.6g}" for name in features[:1]) + ".",
     )
-
-
-def _is_node(text: Any) -> bool:
-    """An annotation in a box, unlike a caption."""
-    return hasattr(text, "xy") and text.get_bbox_patch() is not None

@@ -2,8 +2,7 @@
 
 import gc
 import os
-import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -97,10 +96,3 @@ def losuj(pytestconfig: pytest.Config) -> Callable[[str], np.random.Generator]:
 @pytest.fixture
 def los(losuj: Callable[[str], np.random.Generator], request: pytest.FixtureRequest) -> np.random.Generator:
     return losuj(request.node.name)
-
-
-@pytest.fixture(autouse=True)
-def _close_figures() -> Iterator[None]:
-    yield
-    if pyplot := sys.modules.get("matplotlib.pyplot"):
-        pyplot.close("all")

@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from kata.calling.clock import TimeIsUp
-from kata.calling.exceptions import own_places, problem_of, summary
+from kata.calling.exceptions import file_of, problem_of, summary
 from kata.calling.failure import Failure
 from kata.calling.work import Work
 from kata.common.text import shorten
@@ -25,14 +25,12 @@ _ALONE = "KATA_STEP_ALONE"  # set in the process that gives a second opinion, wh
 _START_SECONDS = 120
 
 
-def failure_of(error: BaseException, step: Step, work: Work) -> Failure:
+def failure_of(error: BaseException, step: Step, folder: Path) -> Failure:
     if isinstance(error, Failure):
         return error
-    file, frames = work.file_of(step), traceback.extract_tb(error.__traceback__)
+    file, frames = file_of(step, folder), traceback.extract_tb(error.__traceback__)
     if isinstance(error, TimeIsUp | MemoryError):
-        return Failure(replace(problem_of(error, work.folder), place=file))
-    if own_places(frames, work.folder):  # the test has used an object of the student's making, and that raised
-        return Failure(problem_of(error, work.folder).blamed_on_the_result())
+        return Failure(replace(problem_of(error, folder), place=file))
     if isinstance(error, AssertionError | pytest.fail.Exception):
         said = str(error).strip() or frames[-1].line or ""
         return Failure(Problem(Kind.RESULT, file, note=f"Wynik nie spełnia warunku testu: {shorten(said, 600)}"))

@@ -13,7 +13,7 @@ import pytest
 
 from kata.calling.clock import TimeLimit
 from kata.calling.debugging import is_debugging, own_frames
-from kata.calling.exceptions import own_places
+from kata.calling.exceptions import file_of, own_places
 from kata.calling.failure import Failure
 from kata.calling.trials import Trials
 from kata.calling.work import Work
@@ -58,7 +58,7 @@ class Judge:
             self._work.begin_step(step)
             alarm = item.config.option.timeout_method != "thread"
             self._limits[step] = TimeLimit(self._work.course.step_seconds, self._give_up, is_debugging, alarm)
-        self._work.conditions.printed.tail = b""
+        self._work.begin_test()
 
     @pytest.hookimpl(wrapper=True, trylast=True)
     def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, Any, Any]:
@@ -90,11 +90,11 @@ class Judge:
         return ("", "", "") if getattr(report, "is_superfluous", False) else None
 
     def _failure(self, step: Step, call: pytest.CallInfo) -> Failure | None:
-        failure = blame.failure_of(call.excinfo.value, step, self._work) if call.excinfo else None
+        failure = blame.failure_of(call.excinfo.value, step, self._work.folder) if call.excinfo else None
         limit = self._limits.get(step)
         if limit and limit.passed:
             if not (failure and failure.problem.event is Event.STEP_TIME):
-                failure = Failure(Problem(Kind.LIMIT, self._work.file_of(step), Event.STEP_TIME))
+                failure = Failure(Problem(Kind.LIMIT, file_of(step, self._work.folder), Event.STEP_TIME))
             failure.problem = replace(failure.problem, seconds=limit.seconds, busy=limit.busy)
         return failure
 
@@ -112,8 +112,8 @@ class Judge:
         if failure.state == FAILED:
             problem = replace(
                 problem,
-                place=problem.place if problem.place.file else self._work.file_of(step),
-                printed=self._work.conditions.printed.last_lines(),
+                place=problem.place if problem.place.file else file_of(step, self._work.folder),
+                printed=self._work.printed(),
                 special=repeating.what_is_special(item),
                 command=repeating.command_for(item, self._work),
             )

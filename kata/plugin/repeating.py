@@ -7,10 +7,10 @@ from typing import Any
 
 import pytest
 
-from kata.calling.work import Work
+from kata.calling.observing import Examined
 
 
-def command_for(test: pytest.Item, work: Work) -> str:
+def command_for(test: pytest.Item, work: Examined) -> str:
     options, here = test.config.option, test.config.invocation_params.dir
     words = [_relative(test.path, here) + "::" + test.nodeid.partition("::")[2]]
     if options.rozwiazania:

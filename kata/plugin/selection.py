@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Generator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import pytest
 
-from kata.calling.work import Work
+from kata.calling.observing import Examined
 from kata.checks import Funkcja
 from kata.course import Step, Task
 from kata.sources.stubs import begun_tasks, stub_lines
@@ -17,7 +18,7 @@ SELECTION = pytest.StashKey["Selection"]()
 
 
 class Selection:
-    def __init__(self, config: pytest.Config, work: Work, order: Sequence[Step]) -> None:
+    def __init__(self, config: pytest.Config, work: Examined, order: Sequence[Step]) -> None:
         self._config, self._work, self._course = config, work, work.course
         self._functions: dict[Step, Funkcja] = {}
         self._order = order
@@ -31,7 +32,7 @@ class Selection:
 
     def pytest_generate_tests(self, metafunc: pytest.Metafunc) -> None:
         if step := self._step_of(metafunc.definition.path, metafunc.fixturenames):
-            function = self._functions.setdefault(step, Funkcja(self._work, step))
+            function = self._functions.setdefault(step, Funkcja(partial(self._work.observe, step), self._work.folder))
             metafunc.parametrize(step.name, [function], ids=[step.name])  # the id lets `-k` find the step
 
     @pytest.hookimpl(wrapper=True)

@@ -29,6 +29,7 @@ class Event(StrEnum):
     NOT_REACHED = auto()
     TEST_BROKE = auto()
     UNREADABLE_RESULT = auto()
+    TOO_LARGE = auto()
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ _EVENTS = {
     Event.NOT_REACHED: "Testy tego kroku nie zostały wykonane do końca.",
     Event.TEST_BROKE: "To usterka testów, a nie Twój błąd: krok nie został oceniony. Zgłoś ją osobie prowadzącej.",
     Event.UNREADABLE_RESULT: "Test nie umie odczytać wyniku Twojej funkcji. Porównaj ten wynik z opisem.",
+    Event.TOO_LARGE: "Wynik jest o wiele za duży albo zawiera sam siebie. Porównaj go z opisem.",
 }
 _ADVICE = {
     Event.STEP_TIME: "Sprawdź, czy każda pętla kiedyś się kończy.",

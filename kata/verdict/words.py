@@ -16,6 +16,7 @@ _KINDS = {
     "module": "moduł",
     **dict.fromkeys(["int", "int64", "int32"], "liczba całkowita"),
     **dict.fromkeys(["float", "float64", "float32"], "liczba"),
+    **dict.fromkeys(["function", "method", "builtin_function_or_method"], "funkcja"),
     **dict.fromkeys(["bool", "bool_"], "wartość logiczna"),
 }
 

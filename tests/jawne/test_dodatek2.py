@@ -6,6 +6,7 @@ from sklearn.tree import DecisionTreeClassifier
 from kata.checks import przypadek
 from kata.checks.modele import nie_uzywa, sprawdz_ustawienia
 from kata.checks.przyklady import dane
+from kata.drzewa.modele import drogi
 from kata.drzewa.przyklady import drzewo_o_glosach
 
 
@@ -64,7 +65,7 @@ def test_kazde_drzewo_uczy_sie_na_swoich_pozycjach(bagging, X, y):
         wezly, proba = drzewo.wartosc.tree_, X.iloc[pozycje.wartosc].to_numpy()
         zasada = "Drzewo wytrenowane na X.iloc[pozycje] i y.iloc[pozycje], z powtórzeniami."
         drzewo.wymagaj(wezly.n_features == X.shape[1], zasada, "Drzewo ma widzieć wszystkie kolumny.")
-        droga = drzewo.wartosc.decision_path(proba).toarray()
+        droga = drogi(drzewo.wartosc, proba)
         drzewo.wymagaj(
             np.allclose(droga.sum(axis=0), wezly.weighted_n_node_samples),
             zasada,

@@ -6,6 +6,7 @@ from sklearn.tree import DecisionTreeRegressor
 from kata.checks import ZAOKRAGLENIE, pasuje, przypadek
 from kata.checks.modele import nie_uzywa, sprawdz_ustawienia
 from kata.checks.przyklady import dane
+from kata.drzewa.modele import drogi, przewidywania
 
 
 def model(boosting, X, y, n_drzew, *ustawienia):
@@ -27,7 +28,7 @@ def sprawdz_reszty(drzewa, X, y, tempo):
     reszty, ostatnie, suma = y - y.mean(), 0, 0
     for numer, drzewo in enumerate(drzewa, 1):
         wezly = drzewo.wartosc.tree_
-        droga = drzewo.wartosc.decision_path(X).toarray()
+        droga = drogi(drzewo.wartosc, X)
         drzewo.wymagaj(
             np.array_equal(droga.sum(axis=0), wezly.n_node_samples),
             "Drzewo wytrenowane na całym X.",
@@ -49,7 +50,7 @@ def sprawdz_reszty(drzewa, X, y, tempo):
         tropy = {trop: srednie @ cel for trop, cel in pomylki.items()}
         wartosci = drzewo.czesc(f"średnie w węzłach drzewa numer {numer}", wezly.value.ravel().round(9))
         wartosci.rowna_sie((srednie @ reszty).round(9), zasada, tropy)
-        ostatnie = drzewo.wartosc.predict(X)
+        ostatnie = przewidywania(drzewo.wartosc, X)
         reszty, suma = reszty - tempo * ostatnie, suma + ostatnie
 
 
@@ -102,9 +103,9 @@ def test_dla_pni_model_rowna_sie_gradient_boosting_regressor(boosting, z_szumem)
     X, y = z_szumem
     start, drzewa = model(boosting, X, y, 5, 0.5, 1)
     wzorzec = GradientBoostingRegressor(n_estimators=5, learning_rate=0.5, max_depth=1, random_state=42).fit(X, y)
-    przewidywania = start.liczba() + 0.5 * sum(drzewo.wartosc.predict(X.to_numpy()) for drzewo in drzewa)
-    zgodne = pasuje(przewidywania, wzorzec.predict(X), 2 * ZAOKRAGLENIE)
-    start.czesc("przewidywania", przewidywania).wymagaj(zgodne, "Takie same jak w GradientBoostingRegressor.")
+    suma = start.liczba() + 0.5 * sum(przewidywania(drzewo.wartosc, X) for drzewo in drzewa)
+    zgodne = pasuje(suma, wzorzec.predict(X), 2 * ZAOKRAGLENIE)
+    start.czesc("przewidywania", suma).wymagaj(zgodne, "Takie same jak w GradientBoostingRegressor.")
 
 
 def test_blad_liczymy_po_kazdym_drzewie(krzywa_bledu):

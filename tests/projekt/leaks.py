@@ -27,18 +27,18 @@ NOT_CALLED = {"__main__", "cli", "practice", "runner", "plugin", "calling", "ter
 
 def solved_examples(solutions):
     """By step: the arguments of each call in the public tests, with the essence of what it returned."""
-    from kata.checks import function
+    from kata.calling.work import Work
 
-    examples, observe = defaultdict(list), function.observe
+    examples, observe = defaultdict(list), Work.observe
 
     def noting(work, step, arguments, *more):
         given = inspect.signature(work.function(step)).bind(*copy.deepcopy(arguments))
         given.apply_defaults()
         seen = observe(work, step, arguments, *more)
-        examples[step.name].append((list(given.args), essence(seen.value)))
+        examples[step.name].append((list(given.args), essence(seen.original)))
         return seen
 
-    function.observe = noting
+    Work.observe = noting
     assert pytest.main(["tests/jawne", f"--zadania={solutions}", "-pno:cacheprovider"]) == 0
     return examples
 

@@ -3,30 +3,35 @@
 import functools
 import sys
 from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import contextmanager
-from typing import Any
+from contextlib import AbstractContextManager, contextmanager
+from typing import Any, NoReturn
 
 import pytest
 from sklearn.base import BaseEstimator
 
 from kata.calling.failure import Failure
+from kata.calling.watches import Note, watching
 from kata.checks import Funkcja, zapis
 from kata.checks.modele.settings import differs, sprawdz_ustawienia
 from kata.verdict.problem import Kind, Problem
 
 
+def podglad(klasa: type, metoda: str, przed: Callable[..., None]) -> AbstractContextManager[None]:
+    """Calls `przed(model, X)` for each call of the method, with both as they were before it."""
+    return watching(functools.partial(_calls_of, klasa, metoda, lambda model, X: (model, X)), przed)
+
+
 @contextmanager
-def podglad(klasa: type, metoda: str, przed: Callable[..., None]) -> Iterator[None]:
-    """Calls `przed(model, X)` before each call of the method."""
-    original = getattr(klasa, metoda)
+def _calls_of(kind: type, method: str, seen: Callable[[Any, Any], tuple], note: Note) -> Iterator[None]:
+    original = getattr(kind, method)
 
     @functools.wraps(original)
     def watched(model: Any, X: Any, *arguments: Any, **named: Any) -> Any:
-        przed(model, X)
+        note(*seen(model, X))
         return original(model, X, *arguments, **named)
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(klasa, metoda, watched)
+        patch.setattr(kind, method, watched)
         yield
 
 
@@ -38,7 +43,8 @@ def trenuje_tylko(
     Each further keyword is a setting that varies, with the values that must all reach a model.
     """
     fitted: list[dict] = []
-    with podglad(type(wzorce[0]), "fit", lambda model, _: fitted.append(model.get_params())):
+    fits = functools.partial(_calls_of, type(wzorce[0]), "fit", lambda model, _: (model.get_params(),))
+    with watching(fits, fitted.append):
         result = funkcja.od_nowa(*argumenty)
     for settings in fitted:
         sprawdz_ustawienia(result, settings, *wzorce, dowolne=[*dowolne, *wartosci])
@@ -55,18 +61,24 @@ def trenuje_tylko(
 
 def nie_uzywa(funkcja: Funkcja, argumenty: tuple, *zakazane: str) -> None:
     """Watches which of scikit-learn's code runs, so that no alias hides a banned name."""
-    used: list[str] = []
 
+    def refuse(name: str) -> NoReturn:
+        raise Failure(Problem(Kind.RESULT, cause=f"Twój kod używa {name}, a ten krok trzeba napisać samodzielnie."))
+
+    with watching(functools.partial(_uses_of, zakazane), refuse):
+        funkcja.od_nowa(*argumenty)
+
+
+@contextmanager
+def _uses_of(banned: Collection[str], note: Note) -> Iterator[None]:
     def notice(frame: Any, event: str, _: Any) -> None:
         name = frame.f_code.co_qualname.partition(".")[0]
-        if event == "call" and name in zakazane and frame.f_globals["__name__"].startswith("sklearn."):
-            used.append(name)
+        if event == "call" and name in banned and frame.f_globals["__name__"].startswith("sklearn."):
+            note(name)
+            sys.setprofile(None)
 
     sys.setprofile(notice)
     try:
-        funkcja.od_nowa(*argumenty)
+        yield
     finally:
         sys.setprofile(None)
-        if used:
-            cause = f"Twój kod używa {used[0]}, a ten krok trzeba napisać samodzielnie."
-            raise Failure(Problem(Kind.RESULT, cause=cause)) from None

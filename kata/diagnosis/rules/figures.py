@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from kata.checks.rysunki import drawn_points, drawn_vertices
+from kata.calling.plain.traits import drawn_points, drawn_vertices
 from kata.diagnosis.evidence import Evidence
 from kata.diagnosis.source import called_name, quoted
 
