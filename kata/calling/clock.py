@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 from functools import cache
 
 THREAD_NAME = "kata"  # tells our threads from those that a student's code starts
+BUSY_SHARE = 0.75  # code that computed for this much of its limit did not just wait for the processor
 
 _TICK = 0.1
 _LONGEST_IDLE_GAP = 0.5  # between two ticks; a longer one in which nothing was computed was a pause
@@ -90,7 +91,7 @@ class TimeLimit:
     @property
     def busy(self) -> bool:
         """Whether the code computed for most of the limit, as opposed to waiting for the processor."""
-        return self._computed > 0.75 * self.seconds
+        return self._computed > BUSY_SHARE * self.seconds
 
     @contextmanager
     def enforced(self) -> Iterator[None]:

@@ -9,7 +9,6 @@ import pytest
 import pytest_timeout
 
 from kata.calling.failure import Failure
-from kata.calling.work import Work
 
 
 def is_debugging() -> bool:
@@ -17,12 +16,12 @@ def is_debugging() -> bool:
     return pytest_timeout.is_debugging() or "pydevd" in sys.modules
 
 
-def own_frames(failure: Failure, work: Work) -> pytest.ExceptionInfo | None:
+def own_frames(failure: Failure, folder: Path) -> pytest.ExceptionInfo | None:
     """An exception whose last frame is the student's own: where it raised, or else where it returned."""
     places = []
     if failure.__cause__:
         frames = traceback.walk_tb(failure.__cause__.__traceback__)
-        places = [(frame, line) for frame, line in frames if work.folder in Path(frame.f_code.co_filename).parents]
+        places = [(frame, line) for frame, line in frames if folder in Path(frame.f_code.co_filename).parents]
     elif failure.call and failure.call.frame:
         places = [(failure.call.frame, failure.call.frame.f_lineno)]
     link = None

@@ -4,6 +4,9 @@ import gc
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
+
+from kata.course import Course
 
 
 @contextmanager
@@ -22,3 +25,15 @@ def loading_libraries() -> Iterator[None]:
             gc.freeze()
         if was_collecting:
             gc.enable()
+
+
+def load_libraries(course: Course) -> None:
+    with loading_libraries():
+        if course.topic_module("fixtures"):
+            for library in getattr(import_module(course.topic.package), "LIBRARIES", ()):
+                import_module(library)
+
+
+def rehearse(course: Course) -> None:
+    if course.topic.package:
+        getattr(import_module(course.topic.package), "rehearse", lambda: None)()

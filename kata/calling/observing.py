@@ -63,7 +63,10 @@ class Examined(Protocol):
     def observe(self, step: Step, arguments: Sequence[Any], watches: Sequence[Watch]) -> Observation: ...
 
     def begin_step(self, step: Step) -> None:
-        """Nothing that an earlier step did lasts beyond this."""
+        """Also ends the one before."""
+
+    def end_step(self) -> None:
+        """Nothing that the step did lasts beyond this."""
 
     def begin_test(self) -> None:
         """Forgets what was printed, and closes the figures."""

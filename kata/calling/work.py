@@ -57,11 +57,15 @@ class Work:
 
     def begin_step(self, step: Step) -> None:
         self.end_step()
-        with suppress(OSError):  # ahead of the time limit, and only for a module that wants it
+        self.prepare(step)
+        self._leftovers = Leftovers()
+
+    def prepare(self, step: Step) -> None:
+        """Loads Matplotlib ahead of the time limit, and only for a module that wants it."""
+        with suppress(OSError):
             if b"matplotlib" in self.path(step.task).read_bytes():
                 with loading_libraries():
                     importlib.import_module("matplotlib.pyplot")
-        self._leftovers = Leftovers()
 
     def end_step(self) -> None:
         """A module's top level may have made the settings that are undone here, so it will have to run again."""

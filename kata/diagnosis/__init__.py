@@ -4,7 +4,9 @@ import warnings
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import chain
+from typing import Any, cast
 
+from kata.calling.failure import Failure
 from kata.diagnosis.evidence import Evidence, Rule
 from kata.diagnosis.rules import assumptions, attributes, calls, code, lookups, names, repairs, results, syntax
 from kata.diagnosis.rules.figures import RULES as FIGURE_RULES
@@ -15,6 +17,13 @@ from kata.verdict.problem import Event, Kind
 def diagnose(evidence: Evidence) -> str:
     with warnings.catch_warnings(action="ignore"):
         return _first(_rules(evidence), evidence)
+
+
+def diagnose_from_data(failure: Failure) -> str:
+    """For a judge behind the fence: the rules that read only what a test has compared, and run nothing."""
+    evidence = Evidence(failure, lab=cast(Any, None))
+    with warnings.catch_warnings(action="ignore"):
+        return _first([results.stated_by_the_test, *results.COMPARISONS, *results.FACTS], evidence)
 
 
 def _first(rules: Iterable[Rule], evidence: Evidence) -> str:

@@ -12,7 +12,6 @@ import numpy as np
 import pytest
 
 from kata.calling.libraries import loading_libraries
-from kata.calling.work import Work
 from kata.course import BadInput, Course, load_course
 from kata.plugin.judge import Judge
 from kata.plugin.refusal import explain_refusal
@@ -20,6 +19,7 @@ from kata.plugin.relay import RELAY
 from kata.plugin.rerunning import REQUEST
 from kata.plugin.selection import SELECTION, Selection
 from kata.plugin.summary import Summary
+from kata.plugin.venue import Venue
 
 COURSE = pytest.StashKey[Course]()
 
@@ -52,14 +52,15 @@ def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line(
         "markers", "przypadek(opis): test jednego szczególnego przypadku; opis kończy zdanie z „gdy”"
     )
-    work = Work(course, folder, capture=options.capture != "no", keeps_frames=options.usepdb)
-    config.add_cleanup(work.close)
     relay = config.stash.get(RELAY, None)
+    venue = relay.venue if relay else Venue()
+    work = venue.open(course, folder, config)
+    config.add_cleanup(work.close)
     selection = config.stash[SELECTION] = Selection(config, work, relay.steps if relay else course.steps)
     listener = relay or Summary(config, work, selection)
     with loading_libraries():
         fixtures = course.topic_module("fixtures")
-    for part in (selection, Judge(work, selection, listener), listener, fixtures):
+    for part in (selection, Judge(work, venue, selection, listener), listener, fixtures):
         if part and part is not relay:  # the child has registered that one
             config.pluginmanager.register(part)
 

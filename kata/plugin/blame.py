@@ -15,7 +15,7 @@ import pytest
 from kata.calling.clock import TimeIsUp
 from kata.calling.exceptions import file_of, problem_of, summary
 from kata.calling.failure import Failure
-from kata.calling.work import Work
+from kata.calling.observing import Examined
 from kata.common.text import shorten
 from kata.course import Step
 from kata.verdict.problem import Event, Kind, Problem
@@ -37,7 +37,7 @@ def failure_of(error: BaseException, step: Step, folder: Path) -> Failure:
     return Failure(Problem(Kind.TOOL, file, Event.TEST_BROKE, exception=summary(error)))
 
 
-def second_opinion(result: Result, config: pytest.Config, work: Work) -> Result:
+def second_opinion(result: Result, config: pytest.Config, work: Examined) -> Result:
     """For plain pytest, what the runner does for the verbs: the step alone, and then its reference solution."""
     if _ALONE in os.environ:
         return result
@@ -51,7 +51,7 @@ def second_opinion(result: Result, config: pytest.Config, work: Work) -> Result:
     return again
 
 
-def _alone(step: Step, config: pytest.Config, work: Work, folder: Path) -> Result | None:
+def _alone(step: Step, config: pytest.Config, work: Examined, folder: Path) -> Result | None:
     seconds = work.course.step_seconds
     with tempfile.TemporaryDirectory() as scratch, suppress(subprocess.TimeoutExpired, OSError, ValueError):
         score = Path(scratch) / "wynik.json"

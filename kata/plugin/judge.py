@@ -5,7 +5,6 @@ import threading
 import traceback
 from collections import Counter
 from collections.abc import Generator
-from contextlib import closing
 from dataclasses import replace
 from typing import Any, Protocol
 
@@ -15,12 +14,11 @@ from kata.calling.clock import TimeLimit
 from kata.calling.debugging import is_debugging, own_frames
 from kata.calling.exceptions import file_of, own_places
 from kata.calling.failure import Failure
-from kata.calling.trials import Trials
-from kata.calling.work import Work
+from kata.calling.observing import Examined
 from kata.course import Step
 from kata.plugin import blame, repeating
-from kata.plugin.rerunning import REQUEST, Rerun
 from kata.plugin.selection import Selection, step_of
+from kata.plugin.venue import Case, Venue
 from kata.verdict.problem import Event, Kind, Place, Problem
 from kata.verdict.score import FAILED, PASSED, Result
 
@@ -31,8 +29,8 @@ class Listener(Protocol):
     def checked(self, result: Result) -> Result:
         """What stands of a result that blames our own test."""
 
-    def judged(self, result: Result) -> None:
-        """A failure's verdict, ahead of its diagnosis."""
+    def judged(self, result: Result, patience: float) -> None:
+        """A failure's verdict, ahead of a diagnosis that may need that many seconds besides its own."""
 
     def decided(self, result: Result, test: pytest.Item) -> None:
         """A step's final result, and the test at which it fell."""
@@ -42,8 +40,8 @@ class Listener(Protocol):
 
 
 class Judge:
-    def __init__(self, work: Work, selection: Selection, listener: Listener) -> None:
-        self._work, self._selection, self._listener = work, selection, listener
+    def __init__(self, work: Examined, venue: Venue, selection: Selection, listener: Listener) -> None:
+        self._work, self._venue, self._selection, self._listener = work, venue, selection, listener
         self._decided: dict[Step, Result] = {}
         self._limits: dict[Step, TimeLimit] = {}
         self._passed: Counter[Step] = Counter()
@@ -79,7 +77,7 @@ class Judge:
         elif failure:
             result = self._decide(self._explained(item, failure, call.duration), item)
             if item.config.option.usepdb:
-                call.excinfo = own_frames(failure, self._work) or call.excinfo
+                call.excinfo = own_frames(failure, self._work.folder) or call.excinfo
             report.outcome, report.longrepr = ("passed", None) if result.passed else ("failed", result.message)
         elif step and call.when == "call":
             self._count_pass(item)
@@ -95,7 +93,7 @@ class Judge:
         if limit and limit.passed:
             if not (failure and failure.problem.event is Event.STEP_TIME):
                 failure = Failure(Problem(Kind.LIMIT, file_of(step, self._work.folder), Event.STEP_TIME))
-            failure.problem = replace(failure.problem, seconds=limit.seconds, busy=limit.busy)
+            failure.problem = replace(failure.problem, seconds=limit.seconds, busy=limit.busy or failure.problem.busy)
         return failure
 
     def _explained(self, item: pytest.Item, failure: Failure, seconds: float) -> Result:
@@ -104,8 +102,9 @@ class Judge:
             return self._listener.checked(result)
         if result.kind is Kind.NONE or not self._work.course.diagnosis_seconds:
             return result
-        self._listener.judged(result)
-        return replace(result, problem=replace(result.problem, cause=self._cause(item, failure, seconds)))
+        self._listener.judged(result, self._venue.patience(self._work.course))
+        case = Case(item, failure, seconds, self._selection.tests[result.step], self._decided.values())
+        return replace(result, problem=replace(result.problem, cause=self._venue.cause(self._work, case)))
 
     def _result(self, item: pytest.Item, failure: Failure) -> Result:
         step, problem = step_of(item), failure.described()
@@ -118,16 +117,6 @@ class Judge:
                 command=repeating.command_for(item, self._work),
             )
         return Result(step, failure.state, problem)
-
-    def _cause(self, item: pytest.Item, failure: Failure, seconds: float) -> str:
-        from kata.diagnosis import Evidence, diagnose  # a green run never loads the rules
-        from kata.diagnosis.laboratory import Laboratory
-
-        step, request = step_of(item), item.stash[REQUEST]
-        tests = [Rerun(test, request) for test in self._selection.tests[step] if test.path == item.path]
-        with closing(Trials(self._work, min(seconds, 1))) as trials:
-            lab = Laboratory(self._work, step, trials, Rerun(item, request), tests, self._decided.values())
-            return diagnose(Evidence(failure, lab))
 
     def _count_pass(self, item: pytest.Item) -> None:
         step = step_of(item)

@@ -9,6 +9,7 @@ import pytest
 from kata.calling.conditions import exit_now
 from kata.course import Step
 from kata.plugin.selection import SELECTION
+from kata.plugin.venue import Venue
 from kata.verdict.score import Result
 
 RELAY = pytest.StashKey["Relay"]()
@@ -17,18 +18,19 @@ RELAY = pytest.StashKey["Relay"]()
 class Relay:
     """Given to `pytest.main` as a plugin, it has these steps run in this order, and passes each result on at once."""
 
-    def __init__(self, channel: IO[str], steps: Sequence[Step]) -> None:
-        self._channel, self.steps = channel, steps
+    def __init__(self, channel: IO[bytes], steps: Sequence[Step], venue: Venue) -> None:
+        self._channel, self.steps, self.venue = channel, steps, venue
 
     def send(self, **event: Any) -> None:
-        print(json.dumps(event), file=self._channel, flush=True)
+        self._channel.write(json.dumps(event).encode() + b"\n")
+        self._channel.flush()
 
     def checked(self, result: Result) -> Result:
         """The parent asks for a second opinion by itself."""
         return result
 
-    def judged(self, result: Result) -> None:
-        self.send(**result.to_json(), provisional=True)
+    def judged(self, result: Result, patience: float) -> None:
+        self.send(**result.to_json(), provisional=patience)
 
     def decided(self, result: Result, test: pytest.Item) -> None:
         self.send(**result.to_json())

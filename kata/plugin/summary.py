@@ -11,12 +11,13 @@ import pytest
 
 from kata import answers
 from kata.calling.conditions import exit_now
-from kata.calling.work import Work
+from kata.calling.observing import Examined
 from kata.common.text import plain
 from kata.course import Step
 from kata.plugin import blame
 from kata.plugin.refusal import what_to_type
 from kata.plugin.selection import Selection, step_of
+from kata.sources.definitions import misplaced
 from kata.verdict import score
 from kata.verdict.problem import Event, Kind, Problem
 from kata.verdict.score import FAILED, Result
@@ -32,7 +33,7 @@ _BROKEN_FILE = (
 class Summary:
     """The judge's listener in plain pytest."""
 
-    def __init__(self, config: pytest.Config, work: Work, selection: Selection) -> None:
+    def __init__(self, config: pytest.Config, work: Examined, selection: Selection) -> None:
         self._config, self._work, self._selection, self._course = config, work, selection, work.course
         self._decided: dict[Step, Result] = {}
         self._explained: set[str] = set()  # the tests whose failure is a step's result
@@ -41,7 +42,7 @@ class Summary:
     def checked(self, result: Result) -> Result:
         return blame.second_opinion(result, self._config, self._work)
 
-    def judged(self, result: Result) -> None:
+    def judged(self, result: Result, patience: float) -> None:
         """Nothing is shown until the end."""
 
     def decided(self, result: Result, test: pytest.Item) -> None:
@@ -134,7 +135,7 @@ class Summary:
         self._reporter.write_sep("=", "wynik")
         for line, colour in score.table_lines(results):
             self._write(line, colour)
-        for sentence in self._work.misplaced.values():
+        for sentence in misplaced(self._course, self._work.folder).values():
             self._write(sentence, "yellow")
         written = answers.progress_line(self._course, self._work.folder)
         self._write(f"\n{score.total_in_words(results)} {written}".rstrip(), "bold")

@@ -17,7 +17,7 @@ from kata.verdict.problem import Event, Kind, Problem
 from kata.verdict.score import FAILED, Result
 
 _NOT_A_RESULT = (KeyError, ValueError, TypeError)
-_START_SECONDS = 300  # for the libraries' first import, on a slow disk
+START_SECONDS = 300  # for the libraries' first import, on a slow disk
 _GRACE_SECONDS = 3  # the child's own limit comes first, since it knows the line that hung
 
 
@@ -40,9 +40,11 @@ class Job:
 class Runner:
     """Starts its child at once, so that the libraries load while the caller does something else."""
 
-    def __init__(self, course: Course, wrapper: Sequence[str] = (), env: Mapping[str, str] = os.environ) -> None:
+    def __init__(
+        self, course: Course, env: Mapping[str, str] = os.environ, program: Sequence[str] = ("kata.runner.worker",)
+    ) -> None:
         self._course = course
-        self._command = [*wrapper, sys.executable, "-m", "kata.runner.worker"]
+        self._command = [sys.executable, "-m", *program]
         self._env = {name: value for name, value in env.items() if not name.startswith("PYTEST_")}
         self._env |= TEST_ENVIRONMENT | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTHONBREAKPOINT": "0"}
         self._lock = threading.Lock()
@@ -102,7 +104,7 @@ class Runner:
         limit = self._course.view_seconds if job.views else self._course.step_seconds
         for step in job.steps:
             try:
-                event = self._receive(min(limit + _GRACE_SECONDS, allowance.left))
+                event = self._steps_event(limit, allowance)
                 result = Result.from_json(step, event)
             except TimeoutError:
                 yield _lost(step, _out_of_time(job, limit, allowance))
@@ -110,17 +112,26 @@ class Runner:
             except _NOT_A_RESULT:
                 yield _lost(step, Problem(Kind.INTERRUPTED, event=Event.CRASH))
                 return
-            diagnosed = self._diagnosed(step, allowance) if "provisional" in event else result
+            diagnosed = self._diagnosed(step, event["provisional"], allowance) if "provisional" in event else result
             yield diagnosed or result
             if not diagnosed:
                 return
         with suppress(TimeoutError):
             self._is_idle = "status" in self._receive(_GRACE_SECONDS)
 
-    def _diagnosed(self, step: Step, allowance: Countdown) -> Result | None:
+    def _steps_event(self, limit: float, allowance: Countdown) -> dict[str, Any]:
+        event = self._receive(min(limit + _GRACE_SECONDS, allowance.left))
+        if "preparing" not in event:
+            return event
+        with allowance.stopped():
+            self._wait_until_ready()
+        return self._receive(min(limit + _GRACE_SECONDS, allowance.left))
+
+    def _diagnosed(self, step: Step, patience: float, allowance: Countdown) -> Result | None:
         """None if the diagnosis has hung or killed the child. The verdict that came before it then stands."""
         with allowance.stopped(), suppress(TimeoutError, *_NOT_A_RESULT):
-            return Result.from_json(step, self._receive(10 * self._course.diagnosis_seconds + 2 * _GRACE_SECONDS))
+            seconds = patience + 10 * self._course.diagnosis_seconds + 2 * _GRACE_SECONDS
+            return Result.from_json(step, self._receive(seconds))
         return None
 
     def _begin(self, job: Job) -> None:
@@ -129,9 +140,12 @@ class Runner:
         self._is_idle = False
         limits = {"step_seconds": self._course.step_seconds, "diagnosis_seconds": self._course.diagnosis_seconds}
         self._child.send(vars(job) | limits | {"steps": [step.id for step in job.steps]})
+        self._wait_until_ready()
+
+    def _wait_until_ready(self) -> None:
         output = ""
         with suppress(TimeoutError):
-            while "text" in (event := self._receive(_START_SECONDS)):
+            while "text" in (event := self._receive(START_SECONDS)):
                 output += event["text"]
             if "ready" in event:
                 return

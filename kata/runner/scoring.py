@@ -8,7 +8,8 @@ from kata.runner import Job, Runner
 from kata.sources.stubs import begun_tasks
 from kata.verdict.score import Result
 
-MEMORY_LIMIT = {"KATA_MEMORY_LIMIT": "2000000000"}  # bytes; the worker applies it
+MEMORY_BYTES = 2_000_000_000
+MEMORY_LIMIT = {"KATA_MEMORY_LIMIT": str(MEMORY_BYTES)}  # the worker applies it
 
 
 def draw_seed() -> int:

@@ -13,6 +13,11 @@ from kata.prerequisites import require_for_teacher
 from kata.terminal import say
 from kata.terminal.options import Data, current_course, whole_number
 
+Unconfined = Annotated[
+    bool, typer.Option("--bez-piaskownicy", help="Uruchom kod studentów ze swoimi uprawnieniami, bez ochrony.")
+]
+Results = Annotated[Path, typer.Argument(metavar="WYNIKI", help="Katalog zapisany przez kata ocen.")]
+
 
 def wydaj(
     katalog: Annotated[Path, typer.Argument(metavar="KATALOG", help="Nowy albo pusty katalog.")],
@@ -45,6 +50,7 @@ def ocen(
     procesy: Annotated[str | None, typer.Option(metavar="N", help="Ile prac naraz (domyślnie: ile rdzeni).")] = None,
     ziarno: Annotated[str | None, typer.Option(metavar="N", help="Ziarno testów ukrytych (domyślnie losowe).")] = None,
     dane: Data = None,
+    bez_piaskownicy: Unconfined = False,
 ) -> None:
     """Oceń prace całej grupy."""
     with _teachers_imports():
@@ -53,11 +59,26 @@ def ocen(
     course = current_course(PACKAGED_COURSE)
     processes = None if procesy is None else whole_number("--procesy", procesy, 1, 1000)
     seed = None if ziarno is None else whole_number("--ziarno", ziarno, 0, 2**63)
-    grade_class(course, Request(prace, do, lista or [], processes, seed, checked_table(course, dane).path))
+    table = checked_table(course, dane).path
+    grade_class(course, Request(prace, do, lista or [], processes, seed, table, bez_piaskownicy))
+
+
+def powtorz(
+    wyniki: Results,
+    praca: Annotated[str, typer.Argument(metavar="PRACA", help="Nazwa z kolumny praca w oceny.csv.")],
+    dane: Data = None,
+    bez_piaskownicy: Unconfined = False,
+) -> None:
+    """Powtórz werdykt jednej pracy, na przykład przy odwołaniu."""
+    with _teachers_imports():
+        from kata.teacher.appeal import repeat
+
+    course = current_course(PACKAGED_COURSE)
+    repeat(course, wyniki, praca, checked_table(course, dane).path, bez_piaskownicy)
 
 
 def przejrzyj(
-    wyniki: Annotated[Path, typer.Argument(metavar="WYNIKI", help="Katalog zapisany przez kata ocen.")],
+    wyniki: Results,
     port: Annotated[str | None, typer.Option(metavar="N", help="Port strony (domyślnie dowolny wolny).")] = None,
     bez_przegladarki: Annotated[bool, typer.Option("--bez-przegladarki", help="Tylko wypisz adres strony.")] = False,
 ) -> None:
@@ -79,4 +100,4 @@ def _teachers_imports() -> Iterator[None]:
         raise BadInput(f"Polecenia osoby prowadzącej potrzebują modułu {error.name}. Zainstaluj go.") from error
 
 
-VERBS = (wydaj, ocen, przejrzyj)
+VERBS = (wydaj, ocen, przejrzyj, powtorz)

@@ -8,12 +8,13 @@ from pathlib import Path
 from kata.course import BadInput, Course, Fault
 from kata.runner.pool import Pool, result_of
 from kata.teacher.collecting.grouping import Collection, find_submissions
+from kata.teacher.confinement import Confinement
 from kata.teacher.exports import FOR_OTHER_SYSTEMS, export
-from kata.teacher.files.folders import Files, digest
+from kata.teacher.files.folders import code_among, digest
 from kata.teacher.grades.gradebook import Gradebook
-from kata.teacher.judging.bubblewrap import NoSandbox, Walls, working_walls
 from kata.teacher.judging.digest import verdict_digest
 from kata.teacher.judging.grader import Grader
+from kata.teacher.judging.safety import chosen_confinement
 from kata.teacher.ledger.folder import ResultsFolder
 from kata.teacher.ledger.intake import take_in
 from kata.teacher.ledger.marks import read_marks
@@ -32,6 +33,7 @@ class Request:
     processes: int | None = None
     seed: int | None = None
     data: Path | None = None
+    unconfined: bool = False
 
 
 def grade_class(course: Course, request: Request) -> None:
@@ -43,13 +45,14 @@ def grade_class(course: Course, request: Request) -> None:
     with ExitStack() as archives:
         collection = find_submissions(request.source, course, archives)
         read_marks(folder.path, course, {*folder.records, *(each.name for each in collection.submissions)})
+        confinement = chosen_confinement(course, [request.source, request.out], request.unconfined)
         folder.save_seed(seed)
         keep_rosters(folder, rosters)
         say(f"Liczba prac: {len(collection.submissions)}. Ziarno: {seed}")
         tests = verdict_digest(course, seed, request.data)
         waiting = _collect(folder, collection, tests, seed)
     if waiting:
-        _grade(folder, waiting, request, tests, seed)
+        _grade(folder, waiting, request, confinement, seed)
     _report_changes(folder, before, collection)
     book = Gradebook(folder, rosters)
     _report(book, export(book))
@@ -64,7 +67,7 @@ def _collect(folder: ResultsFolder, collection: Collection, tests: str, seed: in
     waiting = []
     for name in sorted({*submissions, *stored}):
         record, files = take_in(folder, folder.record_for(name), submissions.get(name))
-        work = digest(_code(files))
+        work = digest(code_among(files))
         if record.results is not None and (record.work_digest, record.tests_digest) == (work, tests):
             folder.save(record, seed)
         else:
@@ -72,20 +75,16 @@ def _collect(folder: ResultsFolder, collection: Collection, tests: str, seed: in
     return waiting
 
 
-def _code(files: Files) -> Files:
-    return {name: content for name, content in files.items() if name.endswith(".py")}
-
-
-def _grade(folder: ResultsFolder, waiting: list[Record], request: Request, tests: str, seed: int) -> None:
-    course = folder.course
-    walls = _choose_sandbox([course.root, request.source, request.out, Path.home()])
+def _grade(folder: ResultsFolder, waiting: list[Record], request: Request, confinement: Confinement, seed: int) -> None:
+    course, tests = folder.course, waiting[0].tests_digest
     if len(course.test_folders) < 2:
         say(f"Uwaga: w {course.root} nie ma testów ukrytych, więc ocena opiera się na samych jawnych.", "bold red")
     are_proven = any(record.tests_digest == tests and not record.fault for record in folder.records.values())
-    with progress_bar("Oceniam", len(waiting)) as advance, Pool(request.processes or _cores()) as pool:
-        grader = Grader(course, seed, request.data, pool.runner, walls)
-        proof = pool.submit(lambda: None if are_proven else grader.check_reference())
-        futures = [pool.submit(_judged, record, folder, grader) for record in waiting]
+    pool = Pool(request.processes or _cores())
+    grader = Grader(course, confinement, request.data, pool.runner)
+    with progress_bar("Oceniam", len(waiting)) as advance, grader, pool:
+        proof = pool.submit(lambda: None if are_proven else grader.check_reference(seed))
+        futures = [pool.submit(_judged, record, folder, grader, seed) for record in waiting]
         result_of(proof)
         for future in pool.as_they_end(futures):
             folder.save(future.result(), seed)
@@ -96,22 +95,12 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _judged(record: Record, folder: ResultsFolder, grader: Grader) -> Record:
+def _judged(record: Record, folder: ResultsFolder, grader: Grader, seed: int) -> Record:
+    record = replace(record, confinement=grader.confinement.name)
     try:
-        return replace(record, results=grader.grade(_code(folder.stored(record, "zadania"))), fault="")
+        return replace(record, results=grader.grade(code_among(folder.stored(record, "zadania")), seed), fault="")
     except (Fault, OSError) as fault:
         return replace(record, results=None, fault=str(fault))
-
-
-def _choose_sandbox(secret: list[Path]) -> Walls | None:
-    try:
-        walls = working_walls(secret)
-    except NoSandbox as reason:
-        warning = f"Uwaga: piaskownica nie działa, więc kod studentów uruchomi się z Twoimi uprawnieniami. {reason}"
-        say(warning, "bold red")
-        return None
-    say("Prace działają w piaskownicy (bubblewrap): bez sieci i bez dostępu do Twoich plików.")
-    return walls
 
 
 def _report_changes(folder: ResultsFolder, before: dict[str, tuple[int, int] | None], collection: Collection) -> None:

@@ -30,6 +30,9 @@ class Event(StrEnum):
     TEST_BROKE = auto()
     UNREADABLE_RESULT = auto()
     TOO_LARGE = auto()
+    EXCESS = auto()
+    FORBIDDEN = auto()
+    NONSENSE = auto()
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,9 @@ _EVENTS = {
     Event.TEST_BROKE: "To usterka testów, a nie Twój błąd: krok nie został oceniony. Zgłoś ją osobie prowadzącej.",
     Event.UNREADABLE_RESULT: "Test nie umie odczytać wyniku Twojej funkcji. Porównaj ten wynik z opisem.",
     Event.TOO_LARGE: "Wynik jest o wiele za duży albo zawiera sam siebie. Porównaj go z opisem.",
+    Event.EXCESS: "Krok przekroczył limit pamięci, miejsca na pliki albo liczby wątków i procesów.",
+    Event.FORBIDDEN: "Przy ocenie kod nie ma dostępu do sieci ani do plików spoza swojego katalogu.",
+    Event.NONSENSE: "Twój kod zakłócił przekazywanie wyniku do testów.",
 }
 _ADVICE = {
     Event.STEP_TIME: "Sprawdź, czy każda pętla kiedyś się kończy.",

@@ -8,11 +8,14 @@ import subprocess
 import sys
 import threading
 import time
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import pytest
 
 from kata.course import load_course
+from kata.teacher.confinement import Confinement, choosing
 
 ROOT = Path(__file__).resolve().parents[2]
 SAMPLES = Path(__file__).with_name("samples")
@@ -30,6 +33,31 @@ def needs(program):
     return pytest.mark.skipif(
         not (shutil.which(program) or "KATA_CI" in os.environ), reason=f"{program} is not installed"
     )
+
+
+@cache
+def best_confinement():
+    try:
+        return choosing.working_confinement([ROOT])
+    except choosing.NoConfinement:
+        return Confinement()
+
+
+@cache
+def under(name):
+    """A parameter that skips its test where this confinement does not work, except under `.ci/run`."""
+    why_not = "it needs Linux"
+    if sys.platform == "linux" and "KATA_CI" not in os.environ:
+        why_not = "it is not installed" if name == "bubblewrap" and not shutil.which("bwrap") else ""
+        why_not = why_not or choosing.why_not(replace(best_confinement(), name=name))
+    skip = pytest.mark.skipif(bool(why_not) and "KATA_CI" not in os.environ, reason=f"{name}: {why_not}")
+    return pytest.param(name, marks=skip)
+
+
+def kata_command(arguments):
+    """As this machine's user would type it."""
+    is_unconfined = arguments[:1] in [("ocen",), ("powtorz",)] and best_confinement() == Confinement()
+    return [sys.executable, "-m", "kata", *map(str, arguments), *["--bez-piaskownicy"] * is_unconfined]
 
 
 def make_work(folder, solved=(), **appended):
@@ -90,7 +118,7 @@ def run_pytest(tmp_path, *arguments, python=sys.executable, **options):
 
 
 def run_kata(*arguments, **options):
-    return run(sys.executable, "-m", "kata", *arguments, **{"PYTHONPATH": str(ROOT)} | options)
+    return run(*kata_command(arguments), **{"PYTHONPATH": str(ROOT)} | options)
 
 
 def states(score):
@@ -105,7 +133,7 @@ class Background:
     """`kata` left running, and killed at the end of the `with` block."""
 
     def __init__(self, *arguments, cwd=ROOT):
-        command, env = [sys.executable, "-m", "kata", *map(str, arguments)], os.environ | {"PYTHONIOENCODING": "utf-8"}
+        command, env = kata_command(arguments), os.environ | {"PYTHONIOENCODING": "utf-8"}
         self.process = subprocess.Popen(command, cwd=cwd, env=env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
         self._lines = queue.SimpleQueue()
         threading.Thread(target=lambda: [self._lines.put(line) for line in self.process.stdout], daemon=True).start()

@@ -1,11 +1,17 @@
+import os
 from collections import Counter
+from contextlib import ExitStack
 from dataclasses import replace
+from functools import cache
 
 import pytest
 
 from kata.runner import Runner
+from kata.teacher.judging.grader import Grader
 from tests.projekt.cases import CASES, FIRST_CORPUS
-from tests.projekt.helpers import COURSE, ORIGINAL, STEPS, needs_original
+from tests.projekt.helpers import COURSE, ORIGINAL, STEPS, best_confinement, needs_original
+
+SAMPLE = int(os.environ.get("KATA_CAUSES_EVERY", 5))
 
 
 def with_a_quick_sample(kind):
@@ -20,6 +26,16 @@ def patient_runner():
     """With time to spare for a diagnosis, so that a cause does not depend on this machine's speed."""
     with Runner(replace(COURSE, diagnosis_seconds=3)) as runner:
         yield runner
+
+
+@pytest.fixture(scope="module")
+def fenced():
+    """Runs a case as `kata ocen` does."""
+    with ExitStack() as stack:
+        graders = cache(
+            lambda seconds: stack.enter_context(Grader(replace(COURSE, diagnosis_seconds=seconds), best_confinement()))
+        )
+        yield lambda case, diagnosis=0: case.result(*graders(diagnosis).judge_of({}))
 
 
 def test_every_step_has_three_wrong_and_two_right_cases():
@@ -46,6 +62,18 @@ def test_a_wrong_solution_fails_with_its_cause(case, patient_runner, tmp_path):
     assert case.cause in cause and bool(cause) == bool(case.cause), result.message
     assert "Test nie umie odczytać" not in result.message
     result.message.encode("cp1250")  # a Polish console can show it
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("case", CASES, ids=str)
+def test_the_verdict_is_the_same_behind_the_fence(case, fenced):
+    """The cause is too; a sample shows that, since a diagnosis takes longer than a verdict."""
+    is_sampled = CASES.index(case) % SAMPLE == 0
+    result = fenced(case, diagnosis=3 * is_sampled)
+    assert result.passed == (case.kind == "right") and result.kind in ("", "wynik", "wyjatek", "modul", "limit")
+    assert result.passed or bool(result.problem.special) == case.fitted, result.message
+    if is_sampled:
+        assert case.cause in result.problem.cause and bool(result.problem.cause) == bool(case.cause), result.message
 
 
 @pytest.mark.slow

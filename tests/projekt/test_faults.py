@@ -121,7 +121,7 @@ def test_our_fault_leaves_the_points_empty_and_a_platform_says_whose_it_is(tmp_p
 
 def is_a_worker(process):
     try:
-        return "kata.runner.worker" in process.cmdline()
+        return "kata.teacher.fence.keeper" in process.cmdline()
     except psutil.NoSuchProcess:  # a short-lived child, or its zombie
         return False
 

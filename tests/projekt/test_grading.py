@@ -1,14 +1,11 @@
 """`kata ocen`."""
 
 import json
-import os
-import socket
 import sys
 
 import psutil
 import pytest
 
-from kata.teacher.judging.bubblewrap import NoSandbox, working_walls
 from tests.projekt.helpers import Background, copy_course, definition, make_work, run_kata
 from tests.projekt.systems import grades_table
 
@@ -101,39 +98,3 @@ def test_a_class_of_six_killed_halfway_goes_on_where_it_stopped(tmp_path):
     assert "from the first run" in (out / "prace" / "b.json").read_text("utf-8")
     assert {json.loads(path.read_bytes())["ziarno"] for path in out.glob("prace/*.json")} == {saved["ziarno"]}
     assert ["sleep", "987"] not in [process.info["cmdline"] for process in psutil.process_iter(["cmdline"])]
-
-
-@pytest.mark.parametrize("sandboxed", [True, False])
-@pytest.mark.slow
-def test_what_a_students_code_can_see(tmp_path, course_without_solutions, sandboxed):
-    if sandboxed and "KATA_CI" not in os.environ:
-        try:
-            working_walls([])
-        except NoSandbox as reason:
-            pytest.skip(str(reason))
-    places = {"solutions": course_without_solutions / "sekret", "class": tmp_path / "prace", "results": tmp_path / "w"}
-    places["home"] = home = tmp_path / "home"
-    home.mkdir()
-    paths = {name: str(path) for name, path in places.items()}
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        probe = f"""
-import os, socket
-seen = [name for name, path in {paths}.items() if os.path.exists(path)]
-seen += ["network"] * (socket.socket().connect_ex({server.getsockname()}) == 0) + ["token"] * ("TOKEN" in os.environ)
-open("wykres.png", "w").close()
-raise ValueError(seen)"""
-        make_work(tmp_path / "prace" / "a", zadanie1=probe)
-        path = {} if sandboxed else {"PATH": ""}
-        done = run_kata(
-            "ocen",
-            tmp_path / "prace",
-            "--do",
-            tmp_path / "w",
-            cwd=course_without_solutions,
-            TOKEN="x",
-            HOME=str(home),
-            **path,
-        )
-    message = json.loads((tmp_path / "w" / "prace" / "a.json").read_bytes())["kroki"][0]["komunikat"]
-    assert f"ValueError: {[] if sandboxed else [*places, 'network']}" in message
-    assert ("z Twoimi uprawnieniami" in done.stdout) != sandboxed

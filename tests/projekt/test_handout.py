@@ -68,6 +68,7 @@ def test_the_students_get_no_solution_hidden_test_or_stray_file(tmp_path):
         "matplotlib",
         "joblib",
         "packaging",
+        "cloudpickle",
     ]
     assert (tmp_path / "bundle" / "tests" / "ukryte" / "conftest.py").exists()
     shipped = b"".join(path.read_bytes() for folder in (repo, tmp_path / "bundle") for path in folder.rglob("*.py"))
@@ -81,9 +82,8 @@ def test_the_students_get_no_solution_hidden_test_or_stray_file(tmp_path):
 def test_the_teachers_code_stays_home_but_for_what_the_bundles_grader_runs(tmp_path):
     repo, bundle = hand_out(tmp_path / "repo", f"--classroom50={tmp_path / 'bundle'}"), tmp_path / "bundle"
     assert not (repo / "kata" / "teacher").exists()
-    loaded = (
-        "import sys, autograder; print(*(m.__file__ for n, m in sys.modules.items() if 'kata.teacher' in n), sep='\\n')"
-    )
+    programs = "autograder, kata.teacher.confinement.probe, kata.teacher.fence.judge, kata.teacher.fence.keeper"
+    loaded = f"import sys, {programs}; [print(m.__file__) for n, m in sys.modules.items() if 'kata.teacher' in n]"
     used = run(sys.executable, "-B", "-c", loaded, cwd=bundle).stdout.splitlines()
     assert {str(path) for path in (bundle / "kata" / "teacher").rglob("*.*")} == set(used)
     for folder in (repo, bundle):
@@ -233,7 +233,7 @@ def test_the_classroom50_grader_works_in_an_empty_environment(tmp_path):
     assert len(rows) == 25 and rows[0] == {"test-name": "zadanie1: gini", "passed": True, "score": 4, "max-score": 4}
     assert "Razem: 22 punkty z 100" in (repo / "release-body.md").read_text("utf-8")
 
-    # That environment now has the six packages and no others, which is all that a student's pytest needs.
+    # That environment now has the tests' packages and no others, which is all that a student's pytest needs.
     assert run(python, "-c", "import typer").returncode == 1
     assert run_pytest(tmp_path, "-k", "zadanie3", cwd=repo, python=python).score["punkty"] == 18
 

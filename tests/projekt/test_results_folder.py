@@ -1,18 +1,15 @@
 """`kata ocen` again and again into one folder, on the small exercise."""
 
 import json
-import os
 import shutil
-import sys
 
 import pytest
 
 from kata.course import load_course
 from kata.teacher.files.folders import write_files
-from kata.teacher.judging.bubblewrap import NoSandbox, working_walls
 from kata.teacher.judging.digest import verdict_digest
 from tests.projekt.archives import zipped_without_the_flag
-from tests.projekt.helpers import ROOT, SAMPLES, copy_course, copy_sample, make_work, run_kata, run_pytest
+from tests.projekt.helpers import ROOT, SAMPLES, copy_course, copy_sample, run_kata, run_pytest
 from tests.projekt.systems import grades_table
 
 SOLVED = (SAMPLES / "napisy" / "rozwiazania" / "zadanie1.py").read_bytes()
@@ -127,20 +124,3 @@ def test_a_folder_of_format_2_keeps_its_grades_marks_and_cleared_flags(tmp_path,
 def test_code_may_write_into_a_folder_of_its_own(tmp_path, grade):
     saves = b"\nfrom pathlib import Path\nopen('wyniki/t.csv', 'w')\n(Path('wykresy') / 'a.txt').touch()"
     assert grade({"a/zadanie1.py": SOLVED + saves}) == {"a": ("5", "")}
-
-
-def fake_bubblewrap(tmp_path, monkeypatch, script):
-    (tmp_path / "bwrap").write_text(f"#!/bin/sh\n{script}\n")
-    (tmp_path / "bwrap").chmod(0o755)
-    monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="bubblewrap is for Linux")
-def test_an_old_bubblewrap_is_used_without_size_and_a_blocked_one_says_why(tmp_path, monkeypatch):
-    fake_bubblewrap(
-        tmp_path, monkeypatch, 'case "$*" in *--size*) echo "bwrap: Unknown option --size" >&2; exit 1;; esac'
-    )
-    assert "--size" not in working_walls([]).around(make_work(tmp_path / "z"), tmp_path)
-    fake_bubblewrap(tmp_path, monkeypatch, 'echo "bwrap: setting up uid map: Permission denied" >&2; exit 1')
-    with pytest.raises(NoSandbox, match="uid map: Permission denied.*AppArmor"):
-        working_walls([])

@@ -17,6 +17,12 @@ def grader_files(course: Course, hidden: bool = True, data: Path | None = None) 
     return {name: content for name, content in files.items() if not _is_of_retired_task(name, course)}
 
 
+def fence_files() -> Files:
+    """The teacher's modules that run on the two sides of the fence."""
+    modules = ("__init__", "files/__init__", "files/folders", "confinement/*", "fence/*")
+    return read_files(ENGINE.parent, *(f"kata/teacher/{module}.py" for module in modules))
+
+
 def _engine_files() -> Files:
     left_out = ("kata/teacher/", f"kata/{PACKAGED_COURSE.name}/", f"kata/{DEFAULT_TOPIC.parent.name}/")
     files = read_files(ENGINE.parent, "kata/**/*.py", "kata/**/templates/*")

@@ -19,6 +19,10 @@ def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
         (folder / name).write_bytes(content)
 
 
+def code_among(files: Files) -> Files:
+    return {name: content for name, content in files.items() if name.endswith(".py")}
+
+
 def digest(files: Mapping[str, bytes]) -> str:
     return hashlib.sha256(repr(sorted(files.items())).encode()).hexdigest()
 

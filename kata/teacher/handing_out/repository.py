@@ -6,7 +6,7 @@ from kata import answers
 from kata.answers.reading import read_answers
 from kata.course import ENGINE, BadInput, Course
 from kata.sources.stubs import stub_lines
-from kata.teacher.files.course import grader_files
+from kata.teacher.files.course import fence_files, grader_files
 from kata.teacher.files.folders import Files, read_files, write_files
 from kata.teacher.handing_out import tailoring
 
@@ -19,11 +19,10 @@ _SETTINGS = {
     ".vscode/launch.json": "vscode-launch.json",
     ".vscode/settings.json": "vscode-settings.json",
 }
-# The platform publishes the bundle, so it gets only these of the teacher's modules.
+# The platform publishes the bundle, so it gets only the fence and these of the teacher's modules.
 _RUN_BY_CLASSROOM50 = [
-    *("__init__", "files/__init__", "files/course", "files/folders"),
     *("collecting/__init__", "collecting/entries", "collecting/layout", "collecting/reading", "collecting/remarks"),
-    *("judging/__init__", "judging/bubblewrap", "judging/classroom50", "judging/grader", "judging/sandbox"),
+    *("files/course", "judging/__init__", "judging/classroom50", "judging/grader"),
 ]
 
 
@@ -47,7 +46,7 @@ def _students_files(course: Course, hidden: bool) -> Files:
 
 
 def _bundle_files(course: Course) -> Files:
-    files = _tailored_grader(course, hidden=True)
+    files = _tailored_grader(course, hidden=True) | fence_files()
     files |= read_files(ENGINE.parent, *(f"kata/teacher/{module}.py" for module in _RUN_BY_CLASSROOM50))
     files["requirements.txt"] = tailoring.test_requirements(_text(course, "pyproject.toml")).encode()
     return files | {"autograder.py": (_TEMPLATES / "autograder.py").read_bytes()}

@@ -18,6 +18,7 @@ _MAINTAINERS_TABLES = [
     ("tool", "importlinter"),
     ("tool", "hatch", "build", "targets", "wheel", "force-include"),
 ]
+_FOR_THE_FENCE = "cloudpickle>=3,<4"  # another exercise's pyproject.toml need not list it
 _FIGURE = re.compile(r"<!--(\w+)-->.*?<!---->", re.DOTALL)
 
 
@@ -68,7 +69,8 @@ def students_project(text: str) -> str:
 def test_requirements(text: str) -> str:
     dependencies = tomllib.loads(text).get("project", {}).get("dependencies", [])
     unneeded = _among(dependencies, COMMANDS_LIBRARIES)
-    return "".join(f"{requirement}\n" for requirement in dependencies if requirement not in unneeded)
+    needed = [requirement for requirement in dependencies if requirement not in unneeded]
+    return "".join(f"{requirement}\n" for requirement in [*needed, _FOR_THE_FENCE])
 
 
 def _among(requirements: Collection[str], names: Collection[str]) -> list[str]:

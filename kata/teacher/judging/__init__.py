@@ -1,1 +1,1 @@
-"""Runs the teacher's tests on one submission, in a sandbox."""
+"""Runs the teacher's tests on submissions, for `kata ocen`, `kata powtorz` and Classroom 50."""

@@ -13,6 +13,8 @@ from kata.practice import push
 from kata.runner.scoring import draw_seed
 from kata.teacher.collecting.entries import folder_entries
 from kata.teacher.collecting.reading import Submission, read_submission
+from kata.teacher.confinement import Confinement
+from kata.teacher.confinement.choosing import NoConfinement, working_confinement
 from kata.teacher.judging.grader import Grader
 from kata.verdict import score
 from kata.verdict.score import Result
@@ -41,12 +43,23 @@ def main(bundle: Path, checkout: Path) -> None:
 def _grade(bundle: Path, checkout: Path) -> None:
     course, seed = load_course(bundle), draw_seed()
     handed_in = read_submission(Submission("", list(folder_entries(checkout / "zadania", ("zadania",)))), course)
-    results = [result.without_hidden_tests() for result in Grader(course, seed).run(handed_in.files)]
-    notes = [f"Testy jawne i ukryte. Ziarno: {seed}", *(remark.text for remark in handed_in.remarks)]
+    confinement = _best_confinement([bundle, checkout])
+    with Grader(course, confinement) as grader:
+        results = [result.without_hidden_tests() for result in grader.run(handed_in.files, seed)]
+    notes = [f"Testy jawne i ukryte. Ziarno: {seed}. Piaskownica: {confinement.name}"]
+    notes += [remark.text for remark in handed_in.remarks]
     push.print_log(results, notes)
     push.check_judged(results)
     _replace(checkout / "release-body.md", push.summary(results, notes))
     _replace(checkout / "result.json", json.dumps(_result(results), indent=1))
+
+
+def _best_confinement(secret: list[Path]) -> Confinement:
+    """The platform's machine is thrown away, and nobody is there to be asked."""
+    try:
+        return working_confinement(secret)
+    except NoConfinement:
+        return Confinement()
 
 
 def _result(results: Sequence[Result]) -> dict[str, object]:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from kata.course import Course
 from kata.sources.stubs import parse
-from kata.teacher.files.course import grader_files
+from kata.teacher.files.course import fence_files, grader_files
 from kata.teacher.files.folders import digest
 
 _DECIDES_NOTHING = re.compile(
@@ -17,7 +17,8 @@ _DECIDES_NOTHING = re.compile(
 
 def verdict_digest(course: Course, seed: int, data: Path | None) -> str:
     """Of all that can alter a verdict, and so not of hints, points, questions, views, diagnoses or comments."""
-    files = {name: _essence(name, content) for name, content in grader_files(course, data=data).items()}
+    used = grader_files(course, data=data) | fence_files()
+    files = {name: _essence(name, content) for name, content in used.items()}
     deciding = {name: content for name, content in files.items() if not _DECIDES_NOTHING.search(name)}
     steps = sorted((step.task, step.name, step.parameters, step.extra) for step in course.steps)
     return digest(

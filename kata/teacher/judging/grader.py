@@ -1,60 +1,92 @@
-"""Grades one submission's files with the teacher's tests, and tells our faults from the student's."""
+"""Grades submissions' files with the teacher's tests, behind the fence, in a throwaway copy of the course."""
 
+import compileall
+import os
+import shutil
+import site
+import tempfile
 import threading
 from collections.abc import Callable, Mapping
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
+from typing import Self
 
 from kata.course import Course, Fault
 from kata.runner import Runner
-from kata.teacher.files.course import grader_files
-from kata.teacher.files.folders import read_files
-from kata.teacher.judging import sandbox
-from kata.teacher.judging.bubblewrap import Walls
+from kata.runner.scoring import MEMORY_LIMIT, grade_folder
+from kata.teacher.confinement import Confinement
+from kata.teacher.files.course import fence_files, grader_files
+from kata.teacher.files.folders import read_files, write_files
 from kata.verdict import score
-from kata.verdict.problem import Kind
 from kata.verdict.score import Result
+
+_NEEDED_VARIABLES = ("SYSTEMROOT", "WINDIR", "LD_LIBRARY_PATH")  # Python or Matplotlib may not start without them
 
 
 class Grader:
+    """Each thread that uses it gets a judge of its own, which stays warm from one submission to the next."""
+
     def __init__(
-        self,
-        course: Course,
-        seed: int,
-        data: Path | None = None,
-        start: Callable[..., Runner] = Runner,
-        walls: Walls | None = None,
+        self, course: Course, confinement: Confinement, data: Path | None = None, start: Callable[..., Runner] = Runner
     ) -> None:
-        self.course, self.seed, self.files = course, seed, sandbox.with_bytecode(grader_files(course, data=data))
-        self._start, self._walls = start, walls
-        self._reference: list[Result] | None = None
-        self._reference_lock = threading.Lock()
+        self.course, self.confinement, self._start = course, confinement, start
+        self._files = grader_files(course, data=data) | fence_files()
+        self._solutions = read_files(course.solutions, "**/*.py") if course.solutions else {}
+        self._local, self._cleanup = threading.local(), ExitStack()
 
-    def run(self, files: Mapping[str, bytes]) -> list[Result]:
-        return sandbox.grade_files(self.course, self.files, files, self.seed, self._start, self._walls)
+    def __enter__(self) -> Self:
+        temporary = tempfile.TemporaryDirectory(prefix="kata-", ignore_cleanup_errors=True)
+        self._folder = Path(self._cleanup.enter_context(temporary)).resolve()
+        self._visible = self._folder / "silnik"  # all of the course that a student's code can see
+        write_files(self._visible, {name: text for name, text in self._files.items() if not name.startswith("tests/")})
+        compileall.compile_dir(self._visible / "kata", quiet=2)  # nothing can be written there later
+        return self
 
-    def grade(self, files: Mapping[str, bytes]) -> list[Result]:
+    def __exit__(self, *_: object) -> None:
+        self._cleanup.close()
+
+    def run(self, files: Mapping[str, bytes], seed: int) -> list[Result]:
+        runner, folder = self.judge_of(files)
+        return grade_folder(runner, self.course, folder, seed)
+
+    def grade(self, files: Mapping[str, bytes], seed: int) -> list[Result]:
         """Raises Fault where a step could not be judged."""
-        results = [self._blamed(result) for result in self.run(files)]
+        results = self.run(files, seed)
         for fault in score.our_faults(results):
             raise Fault(f"test kroku {fault.step.name} zgłasza wyjątek ({fault.problem.exception}).")
         return results
 
-    def check_reference(self) -> None:
+    def check_reference(self, seed: int) -> None:
         """Tests that fail the reference solutions would turn a fault of ours into everybody's zero."""
-        for result in self._reference_results():
+        for result in self.run(self._solutions, seed) if self._solutions else []:
             if not result.passed:
                 raise Fault(f"Rozwiązanie wzorcowe nie zalicza kroku {result.step.name}:\n{result.message}")
 
-    def _blamed(self, result: Result) -> Result:
-        """The runner could not try the reference solutions, since the sandbox holds none."""
-        if result.kind is Kind.TOOL and any(it.step == result.step and it.passed for it in self._reference_results()):
-            return replace(result, problem=result.problem.blamed_on_the_result())
-        return result
+    def judge_of(self, files: Mapping[str, bytes]) -> tuple[Runner, Path]:
+        """This thread's runner, and the folder from which it takes these files."""
+        if not hasattr(self._local, "judge"):
+            self._local.judge = self._new_judge()
+        runner, folder = self._local.judge
+        shutil.rmtree(folder)
+        folder.mkdir()
+        write_files(folder, files)
+        return runner, folder
 
-    def _reference_results(self) -> list[Result]:
-        with self._reference_lock:
-            if self._reference is None:
-                solutions = self.course.solutions
-                self._reference = self.run(read_files(solutions, "**/*.py")) if solutions else []
-            return self._reference
+    def _new_judge(self) -> tuple[Runner, Path]:
+        home = Path(tempfile.mkdtemp(dir=self._folder))
+        root = Path(shutil.copytree(self._visible, home / "kurs"))
+        write_files(root, {name: text for name, text in self._files.items() if name.startswith("tests/")})
+        write_files(root / "rozwiazania", self._solutions)
+        (root / "zadania").mkdir(exist_ok=True)
+        program = ["kata.teacher.fence.judge", str(self._visible), str(home), self.confinement.to_json()]
+        runner = self._start(replace(self.course, root=root), _environment(home), program)
+        return self._cleanup.enter_context(runner), root / "zadania"
+
+
+def _environment(home: Path) -> dict[str, str]:
+    env = {name: os.environ[name] for name in _NEEDED_VARIABLES if name in os.environ}
+    env |= dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "TEMP"], str(home))
+    path = [str(Path(bwrap).parent)] if (bwrap := shutil.which("bwrap")) else []
+    env["PATH"] = os.pathsep.join([os.defpath, *path])
+    return env | {"PYTHONUTF8": "1", "PYTHONUSERBASE": site.getuserbase()} | MEMORY_LIMIT

@@ -23,6 +23,7 @@ class Record:
     fault: str = ""
     work_digest: str = ""
     tests_digest: str = ""
+    confinement: str = ""  # its name; empty in a score from before they were recorded
     collected: list[Remark] = field(default_factory=list)  # what was noticed while its files were found
     from_notebooks: list[str] = field(default_factory=list)
     absent: list[str] = field(default_factory=list)  # main tasks for which there is no file
@@ -57,6 +58,7 @@ class Record:
             "uwagi": [remark.text for remark in remarks],
             "odcisk_pracy": self.work_digest,
             "odcisk_testow": self.tests_digest,
+            "piaskownica": self.confinement,
             "zapis": {name: value for name, value in asdict(replace(self, results=None)).items() if name in _KEPT},
         }
         if self.results is None:
@@ -73,7 +75,7 @@ class Record:
         kept = values["zapis"]
         kept["collected"] = [Remark(**remark) for remark in kept["collected"]]
         digests = {"work_digest": values["odcisk_pracy"], "tests_digest": values["odcisk_testow"]}
-        return cls(values["praca"], file_name, results, **digests, **kept)
+        return cls(values["praca"], file_name, results, **digests, confinement=values.get("piaskownica", ""), **kept)
 
 
 _KEPT = ("fault", "collected", "from_notebooks", "absent", "mended", "outdated_mends", "has_files")
