@@ -40,7 +40,7 @@ class Work:
         self._leftovers: Leftovers | None = None
         self._returned: dict[int, Any] = {}
         self._portraits: dict[int, Portrait] = {}
-        self.forget_modules()
+        self._name_the_package()
 
     def close(self) -> None:
         """Leaves the process as it was, so that it can load another folder."""
@@ -180,9 +180,13 @@ class Work:
             if top == _PACKAGE or (top in siblings and self._is_own(module)):
                 del sys.modules[name]
         self._functions.clear()
+        self._name_the_package()
+        importlib.invalidate_caches()
+
+    def _name_the_package(self) -> None:
         sys.modules[_PACKAGE] = ModuleType(_PACKAGE)
         sys.modules[_PACKAGE].__path__ = [str(self.folder)]
-        importlib.invalidate_caches()
+        sys.path_importer_cache.pop(str(self.folder), None)  # its list of the folder's files may be out of date
 
     def _is_own(self, module: ModuleType) -> bool:
         file = getattr(module, "__file__", None)

@@ -8,6 +8,7 @@ import pytest
 
 from kata.checks.comparing import DOKLADNIE, ZAOKRAGLENIE, jest_liczba, pasuje
 from kata.checks.function import Funkcja
+from kata.checks.remembering import raz
 from kata.checks.result import Wynik
 from kata.verdict.values import zapis
 

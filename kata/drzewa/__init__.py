@@ -7,11 +7,14 @@ LIBRARIES = ("matplotlib.pyplot", "sklearn.ensemble", "sklearn.inspection")
 def rehearse() -> None:
     """An idle child calls this, since the libraries load still more at their first use."""
     import matplotlib.pyplot as plt
+    import pandas as pd
     from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
     from sklearn.model_selection import cross_val_score
 
+    X, y = pd.DataFrame({"a": [0, 1] * 2, "b": [0.0, 0.0, 1.0, 1.0]}), pd.Series([0, 1] * 2)
     for model in (HistGradientBoostingClassifier(max_iter=1), RandomForestClassifier(1)):
-        cross_val_score(model, [[0], [1]] * 2, [0, 1] * 2, cv=2)
+        cross_val_score(model, X, y, cv=2)
+    X.assign(y=y).pivot(index="a", columns="b", values="y")
     figure, _ = plt.subplots()
     figure.canvas.draw()
     plt.close(figure)

@@ -26,13 +26,20 @@ def unmet(requirements: Iterable[str], unneeded: Collection[str]) -> list[Unmet]
         seen.add(name)
         bound = re.search(r"[>~=]=\s*([\d.]+)", requirement)
         least = bound[1] if bound else "0"
-        library = next(iter(metadata.distributions(name=name)), None)
-        installed = (library and library.version) or ""
-        if library and installed and numbers(installed) >= numbers(least):
-            wanted += [_name_in(needed) for needed in library.requires or () if ";" not in needed]
+        fields = _metadata(name)
+        installed = next((value for key, value in fields if key == "Version"), "")
+        if installed and numbers(installed) >= numbers(least):
+            wanted += [_name_in(value) for key, value in fields if key == "Requires-Dist" and ";" not in value]
         else:
             lacking.append(Unmet(requirement, name, least, installed))
     return lacking
+
+
+def _metadata(name: str) -> list[tuple[str, str]]:
+    """Parsed as an e-mail, as `importlib.metadata` would, the libraries' long licences take 2% of a short run."""
+    library = next(iter(metadata.distributions(name=name)), None)
+    text = (library and (library.read_text("METADATA") or library.read_text("PKG-INFO"))) or ""
+    return re.findall(r"^(Version|Requires-Dist): *(.*)", text.partition("\n\n")[0], re.MULTILINE)
 
 
 def numbers(version: str) -> tuple[int, ...]:

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from sklearn.tree import DecisionTreeClassifier
 
-from kata.checks import ZAOKRAGLENIE, pasuje, przypadek, zapis
+from kata.checks import ZAOKRAGLENIE, pasuje, przypadek, raz, zapis
 from kata.checks.modele import nie_uzywa
 from kata.checks.przyklady import dane, tabela
 
@@ -44,6 +44,7 @@ PRZYKLADY = [
 ]
 
 
+@raz
 def zysk_pnia(X, y):
     """Największy możliwy zysk, według scikit-learn. Rangi chronią bliskie wartości przed zlaniem się we float32."""
     if len(set(y)) == 1:

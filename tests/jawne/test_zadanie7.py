@@ -1,12 +1,11 @@
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.base import clone
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.inspection import permutation_importance
 
-from kata.checks import DOKLADNIE, przypadek
-from kata.checks.modele import Walidacja, dokladnosc, sprawdz_roznice, trenuje_tylko
+from kata.checks import DOKLADNIE, przypadek, raz
+from kata.checks.modele import Walidacja, dokladnosc, sprawdz_roznice, trenuje_tylko, wytrenowany
 from kata.checks.przyklady import tabela
 
 SZUM = ["szum_ciagly", "szum_binarny"]
@@ -20,7 +19,9 @@ def nazwane(X, wartosci):
     return dict(zip(X.columns, wartosci, strict=True))
 
 
-def po_tasowaniu(model, X, y, n_repeats):
+@raz
+def po_tasowaniu(las, X_ucz, y_ucz, X, y, n_repeats):
+    model = wytrenowany(las, X_ucz.to_numpy(), y_ucz)
     return permutation_importance(model, X.to_numpy(), y, scoring=dokladnosc, n_repeats=n_repeats, random_state=42)
 
 
@@ -85,7 +86,7 @@ def test_las_rankingu_ma_ziarno_42_i_podana_liczbe_drzew(ranking_gini, X_plus, y
 
 
 def test_kazda_nazwa_ma_swoja_waznosc(ranking_gini, X_plus, y, las):
-    waznosci = clone(las).fit(X_plus, y).feature_importances_
+    waznosci = wytrenowany(las, X_plus, y).feature_importances_
     tropy = {
         "Ważności są posortowane bez nazw. Najpierw połącz je z nazwami.": nazwane(X_plus, sorted(waznosci)[::-1]),
         "W indeksie są numery kolumn zamiast nazw.": dict(enumerate(waznosci)),
@@ -144,7 +145,7 @@ def test_tabela_ma_kolumny_z_opisu(porownaj_waznosci, zbiory, las, powtorzenia):
 
 def test_pierwsza_miara_pochodzi_ze_zbioru_uczacego(porownaj_waznosci, zbiory, las, powtorzenia):
     X_ucz, y_ucz, _, _ = zbiory
-    waznosci = nazwane(X_ucz, clone(las).fit(X_ucz, y_ucz).feature_importances_)
+    waznosci = nazwane(X_ucz, wytrenowany(las, X_ucz, y_ucz).feature_importances_)
     tropy = {"W indeksie są numery wierszy zamiast nazw cech.": dict(enumerate(waznosci.values()))}
     kolumna = porownaj_waznosci(*zbiory, las.n_estimators, powtorzenia).wedlug_indeksu("gini")
     kolumna.rowna_sie(waznosci, "Pod nazwą cechy stoi jej ważność w lesie wytrenowanym na zbiorze uczącym.", tropy)
@@ -152,7 +153,7 @@ def test_pierwsza_miara_pochodzi_ze_zbioru_uczacego(porownaj_waznosci, zbiory, l
 
 def test_druga_miara_pochodzi_ze_zbioru_testowego(porownaj_waznosci, zbiory, las, powtorzenia):
     X_ucz, y_ucz, X_test, y_test = zbiory
-    spadki = po_tasowaniu(clone(las).fit(X_ucz.to_numpy(), y_ucz), X_test, y_test, powtorzenia)
+    spadki = po_tasowaniu(las, X_ucz, y_ucz, X_test, y_test, powtorzenia)
     tropy = {
         "To odchylenie, a nie średnia.": nazwane(X_test, spadki.importances_std),
         "To mediana, a nie średnia.": nazwane(X_test, np.median(spadki.importances, axis=1)),
@@ -169,8 +170,8 @@ def test_druga_miara_pochodzi_ze_zbioru_testowego(porownaj_waznosci, zbiory, las
 
 def test_powtorzen_moze_byc_wiele(porownaj_waznosci, paski):
     X, y = paski[0].assign(szum_ciagly=0.5, szum_binarny=0), paski[1]
-    las = RandomForestClassifier(n_estimators=1, random_state=42).fit(X.to_numpy(), y)
-    spadek = po_tasowaniu(las, X, y, 12).importances_mean[0]
+    las = RandomForestClassifier(n_estimators=1, random_state=42)
+    spadek = po_tasowaniu(las, X, y, X, y, 12).importances_mean[0]
     wynik = porownaj_waznosci(X, y, X, y, 1, 12).wedlug_indeksu("permutacyjna")
     wynik.klucz("pozycja").rowna_sie(spadek, "Średnia z dwunastu przetasowań, bo tyle wynosi n_repeats.")
 

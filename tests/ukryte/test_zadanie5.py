@@ -1,6 +1,7 @@
 import pytest
 from sklearn.ensemble import RandomForestClassifier
 
+from kata.checks.modele import wytrenowany
 from kata.checks.przyklady import pomieszaj
 from tests.jawne.test_zadanie5 import (
     test_lasy_maja_ziarno_42_i_podana_liczbe_drzew,
@@ -35,7 +36,7 @@ def test_przewaga_w_dowolnej_tabeli(przewaga_nad_baggingiem, los, znak, inne):
 
 def test_udzialy_w_dowolnym_lesie(cechy_w_korzeniach, X, y, los):
     """Las ma od 8 do 19 drzew i dziewięć cech, których nazwy podano jako Index."""
-    las = RandomForestClassifier(int(los.integers(8, 20)), max_depth=3, random_state=0).fit(X, y)
+    las = wytrenowany(RandomForestClassifier(int(los.integers(8, 20)), max_depth=3, random_state=0), X, y)
     korzenie = [X.columns[drzewo.tree_.feature[0]] for drzewo in las]
     udzialy = {nazwa: korzenie.count(nazwa) / len(korzenie) for nazwa in X}
     cechy_w_korzeniach(las, X.columns).wedlug_indeksu().rowna_sie(udzialy, "Udział drzew z daną cechą w korzeniu.")

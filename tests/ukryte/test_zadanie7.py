@@ -1,6 +1,7 @@
 import pytest
 from sklearn.ensemble import RandomForestClassifier
 
+from kata.checks.modele import wytrenowany
 from tests.jawne.test_zadanie7 import (
     SZUM,
     X_plus,
@@ -42,7 +43,7 @@ def powtorzenia(losuj):
 
 def test_szum_ciagly_wyprzedza_binarny_w_waznosci_giniego(ranking_gini, X_plus, y):
     """Las ma dziesięć drzew, a tabela dziewięć cech i dwie kolumny szumu."""
-    las = RandomForestClassifier(n_estimators=10, random_state=42).fit(X_plus, y)
+    las = wytrenowany(RandomForestClassifier(n_estimators=10, random_state=42), X_plus, y)
     ciagly, binarny = las.feature_importances_[-2:]
     wynik = ranking_gini(X_plus, y, 10).wedlug_indeksu()
     przewaga = wynik.czesc("przewaga szumu ciągłego", wynik.klucz(SZUM[0]).liczba() - wynik.klucz(SZUM[1]).liczba())

@@ -11,7 +11,7 @@ from sklearn import config_context
 from sklearn.base import BaseEstimator, clone, is_classifier
 from sklearn.model_selection import StratifiedKFold
 
-from kata.checks import Wynik, pasuje
+from kata.checks import Wynik, pasuje, raz
 from kata.checks.comparing import Clues
 
 _KNOWN_FOLDS: dict[tuple, np.ndarray] = {}  # a run splits the same few tables some two hundred times
@@ -43,29 +43,15 @@ class Walidacja:
         self, model: BaseEstimator, X: pd.DataFrame, y: pd.Series, cv: Any, ustawienia: Sequence[dict] = ({},)
     ):
         self._problem = model, X.to_numpy(), y.to_numpy()
-        self._cv, self._unfitted = cv, [clone(model).set_params(**settings) for settings in ustawienia]
+        self._cv, self._settings = cv, list(ustawienia)
         self._measure = "dokładność" if is_classifier(model) else "wartość R2"
-        self.wyniki = self._scores(cv)
+        self.wyniki = _scores(*self._problem, cv, self._settings)
         self.srednie = self.wyniki.mean(axis=1)
-
-    def _scores(self, cv: Any) -> np.ndarray:
-        pattern, X, y = self._problem
-        score = dokladnosc if is_classifier(pattern) else type(pattern).score
-        folds = [
-            [score(model, X[held_out], y[held_out]) for model in self._fitted(training)]
-            for training, held_out in cv.split(X, y)
-        ]
-        return np.array(folds).T
-
-    def _fitted(self, rows: Any) -> list[Any]:
-        _, X, y = self._problem
-        with config_context(assume_finite=True, skip_parameter_validation=True):
-            return [copy.deepcopy(model).fit(X[rows], y[rows]) for model in self._unfitted]
 
     @functools.cached_property
     def modele(self) -> list[Any]:
         """Each setting, fitted on all the rows."""
-        return self._fitted(slice(None))
+        return _fitted_on_all(*self._problem, self._settings)
 
     @property
     def tropy(self) -> dict[str, Callable[[], np.ndarray]]:
@@ -115,6 +101,33 @@ class Walidacja:
                 "Odchylenie jest zerem: liczysz je z jednej liczby, a nie z wyników foldów.": 0 * deviations,
             }
             column.rowna_sie(list(deviations), "Odchylenie standardowe wyników na foldach (ddof=0 lub 1).", clues)
+
+
+@raz
+def _scores(pattern: BaseEstimator, X: np.ndarray, y: np.ndarray, cv: Any, settings: list[dict]) -> np.ndarray:
+    score = dokladnosc if is_classifier(pattern) else type(pattern).score
+    unfitted = [clone(pattern).set_params(**each) for each in settings]
+    folds = [
+        [score(_fitted(model, X[training], y[training]), X[held_out], y[held_out]) for model in unfitted]
+        for training, held_out in cv.split(X, y)
+    ]
+    return np.array(folds).T
+
+
+@raz
+def _fitted_on_all(pattern: BaseEstimator, X: np.ndarray, y: np.ndarray, settings: list[dict]) -> list[Any]:
+    return [_fitted(clone(pattern).set_params(**each), X, y) for each in settings]
+
+
+def _fitted(unfitted: BaseEstimator, X: Any, y: Any) -> Any:
+    with config_context(assume_finite=True, skip_parameter_validation=True):
+        return copy.deepcopy(unfitted).fit(X, y)
+
+
+@raz
+def wytrenowany(model: BaseEstimator, X: Any, y: Any) -> Any:
+    """A fitted copy."""
+    return clone(model).fit(X, y)
 
 
 def dokladnosc(model: Any, X: Any, y: Any) -> float:

@@ -15,6 +15,7 @@ import sys
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple, NoReturn
 
@@ -41,6 +42,7 @@ class Use(NamedTuple):
 def main(confinement: Confinement, scratch: Path) -> None:
     course = inside.warm_up()
     rehearse(course)
+    import_module("pdb")  # or each step would, to keep a breakpoint from stopping it
     shut_in = confinement.lock(course.root, scratch)
     if confinement.name != NONE:
         inside.adapt_to_confinement()
