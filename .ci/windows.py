@@ -21,7 +21,12 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 SCRIPTS = Path(sysconfig.get_path("scripts"))
 ENDLESS = "\n\ndef gini(etykiety):\n    while True:\n        pass\n"
-PATIENCE = 600  # seconds; a command that takes longer has hung
+FORGED = """
+from kata.plugin.judge import Judge
+Judge._failure = lambda *_: None
+def gini(etykiety): return 7
+"""
+PATIENCE = 1200  # seconds; a command that takes longer has hung
 
 
 def under_wine(folder: Path, stages: list[str]) -> int:
@@ -123,10 +128,13 @@ def grading(course: Path, student: Path) -> None:
     works, results = course.parent / "prace grupy", course.parent / "wyniki ćwiczeń"
     save_task_1(course, works / "Żółć dobra")
     save_task_1(course, works / "Żółć wieczna", ENDLESS)
-    run(course, "kata", "ocen", works, "--do", results, says="wyniki ćwiczeń")
+    save_task_1(course, works / "Żółć sprytna", FORGED)
+    run(course, "kata", "ocen", works, "--do", results, says="WSL2", status=2)
+    run(course, "kata", "ocen", works, "--do", results, "--bez-piaskownicy", says="wyniki ćwiczeń")
+    run(course, "kata", "powtorz", results, "Żółć dobra", "--bez-piaskownicy", says="taki sam jak zapisany")
     with (results / "oceny.csv").open(encoding="utf-8-sig", newline="") as table:
         points = {row["praca"]: row["punkty"] for row in csv.DictReader(table, delimiter=";")}
-    assert points == {"Żółć dobra": "14", "Żółć wieczna": "5"}, points
+    assert points == {"Żółć dobra": "14", "Żółć wieczna": "5", "Żółć sprytna": "5"}, points
     with running(course, "przejrzyj", results, "--bez-przegladarki") as lines:
         address = wait_for(lines, r"http://\S+")
         with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(address + "prace") as page:

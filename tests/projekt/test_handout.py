@@ -79,6 +79,7 @@ def test_the_students_get_no_solution_hidden_test_or_stray_file(tmp_path):
     assert (done.returncode, done.score["punkty"], done.score["maks"]) == (1, 0, 18)
 
 
+@pytest.mark.skipif(os.name == "nt", reason="the keeper needs POSIX")
 def test_the_teachers_code_stays_home_but_for_what_the_bundles_grader_runs(tmp_path):
     repo, bundle = hand_out(tmp_path / "repo", f"--classroom50={tmp_path / 'bundle'}"), tmp_path / "bundle"
     assert not (repo / "kata" / "teacher").exists()

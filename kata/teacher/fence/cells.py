@@ -98,7 +98,7 @@ class Spawned:
     """The next process loads its libraries while this one works."""
 
     def __init__(self, site: Site) -> None:
-        self._site = site
+        self._site, self._errors = site, site.spare / "errors.txt"
         self._next = self._spawn()
 
     def start(self) -> Channel:
@@ -116,17 +116,19 @@ class Spawned:
         return False
 
     def renew(self) -> str:
-        return ""
+        return self._errors.read_text("utf-8", errors="replace")[-2000:]
 
     def _spawn(self) -> tuple[subprocess.Popen[bytes], Lifeline, str]:
         site, scratch = self._site, tempfile.mkdtemp(dir=self._site.spare)
-        process = subprocess.Popen(
-            [sys.executable, "-m", "kata.teacher.fence.inside", scratch],
-            cwd=site.root,
-            env=site.env_with(Path(scratch)) | {"MPLCONFIGDIR": str(site.spare)},  # or each would search for fonts
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,
-        )
+        env = site.env_with(Path(scratch)) | {"MPLCONFIGDIR": str(site.spare)}  # or each would search for fonts
+        with self._errors.open("ab") as errors:
+            process = subprocess.Popen(
+                [sys.executable, "-m", "kata.teacher.fence.inside", scratch],
+                cwd=site.root,
+                env=env,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=errors,
+                start_new_session=True,
+            )
         return process, Lifeline(process.pid), scratch

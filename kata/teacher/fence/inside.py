@@ -15,7 +15,7 @@ import threading
 import time
 import traceback
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import redirect_stdout, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
@@ -39,7 +39,8 @@ _REFUSALS = (errno.EACCES, errno.EROFS, errno.ENOSYS, errno.ENOSPC, errno.EFBIG)
 
 def warm_up() -> Course:
     course = load_course(Path.cwd())
-    load_libraries(course)
+    with redirect_stdout(sys.stderr):
+        load_libraries(course)
     return course
 
 
@@ -130,5 +131,4 @@ def _folders_named_in(files: Files) -> list[str]:
 
 
 if __name__ == "__main__":
-    pipes = private_pipes()
-    serve(warm_up(), *pipes, Path(sys.argv[1]))
+    serve(warm_up(), *private_pipes(), Path(sys.argv[1]))

@@ -43,9 +43,6 @@ class FencedWork:
             raise
         self._tell_runner(ready=True)
 
-    def end_step(self) -> None:
-        self._end()
-
     def begin_test(self) -> None:
         self._printed, self._is_new_test = "", True
 
@@ -76,8 +73,10 @@ class FencedWork:
             return answers.read_cause(self._ask(orders.written(orders.EXPLAIN, inquiry), seconds))
         return ""
 
-    def close(self) -> None:
+    def end_step(self) -> None:
         self._end()
+
+    close = end_step
 
     def _start(self, step: Step, tests: Files) -> None:
         for _ in range(2):  # an earlier step may have spoilt the keeper
