@@ -11,7 +11,7 @@ from kata.teacher.judging.grader import Grader
 from tests.projekt.cases import CASES, FIRST_CORPUS
 from tests.projekt.helpers import COURSE, ORIGINAL, STEPS, best_confinement, needs_original
 
-SAMPLE = int(os.environ.get("KATA_CAUSES_EVERY", 5))
+SAMPLE = int(os.environ.get("KATA_CAUSES_EVERY", 5))  # 1 checks every cause behind the fence
 
 
 def with_a_quick_sample(kind):
@@ -24,7 +24,7 @@ def with_a_quick_sample(kind):
 @pytest.fixture(scope="module")
 def patient_runner():
     """With time to spare for a diagnosis, so that a cause does not depend on this machine's speed."""
-    with Runner(replace(COURSE, diagnosis_seconds=3)) as runner:
+    with Runner(replace(COURSE, diagnosis_seconds=5)) as runner:
         yield runner
 
 
@@ -69,10 +69,10 @@ def test_a_wrong_solution_fails_with_its_cause(case, patient_runner, tmp_path):
 def test_the_verdict_is_the_same_behind_the_fence(case, fenced):
     """The cause is too; a sample shows that, since a diagnosis takes longer than a verdict."""
     is_sampled = CASES.index(case) % SAMPLE == 0
-    result = fenced(case, diagnosis=3 * is_sampled)
+    result = fenced(case, diagnosis=5 * is_sampled)
     assert result.passed == (case.kind == "right") and result.kind in ("", "wynik", "wyjatek", "modul", "limit")
     assert result.passed or bool(result.problem.special) == case.fitted, result.message
-    if is_sampled:
+    if is_sampled and not case.fitted:  # for those, plain pytest also reruns the hidden test that failed
         assert case.cause in result.problem.cause and bool(result.problem.cause) == bool(case.cause), result.message
 
 
