@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import chain, count
 from types import FrameType
 from typing import Any
 
@@ -33,8 +34,8 @@ class Call:
 
     @classmethod
     def of(cls, step: Step, arguments: Sequence[Any]) -> "Call":
-        """Raises TypeError if the step takes no such arguments, which is the test's fault."""
-        return cls(step.name, inspect.signature(stub_of(step)).bind(*arguments).arguments)
+        names = chain(inspect.signature(stub_of(step)).parameters, (f"argument{n}" for n in count(2)))  # for *args
+        return cls(step.name, dict(zip(names, arguments, strict=False)))
 
     def added_to(self, problem: Problem) -> Problem:
         """The call as it could be typed. Longer arguments get a line of their own: Python, or else a comment."""

@@ -11,7 +11,19 @@ from pathlib import Path
 import pytest
 import yaml
 
-from tests.projekt.helpers import ROOT, STEPS, copy_course, definition, make_work, needs, run, run_kata, run_pytest
+from kata.teacher.confinement import Confinement
+from tests.projekt.helpers import (
+    ROOT,
+    STEPS,
+    best_confinement,
+    copy_course,
+    definition,
+    make_work,
+    needs,
+    run,
+    run_kata,
+    run_pytest,
+)
 
 GINI = definition(
     "gini", "return 1 - (pd.Series(etykiety).value_counts(normalize=True) ** 2).sum() if len(etykiety) else 0"
@@ -242,6 +254,7 @@ def test_the_classroom50_grader_works_in_an_empty_environment(tmp_path):
 @pytest.mark.slow
 @needs("git")
 @needs("uv")
+@pytest.mark.skipif(best_confinement() == Confinement(), reason="no sandbox works here")
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_the_installed_command_works_outside_any_checkout(tmp_path, source):
     root, scripts = copy_course(tmp_path / "kurs"), new_python(tmp_path / "venv")
@@ -265,7 +278,10 @@ def test_the_installed_command_works_outside_any_checkout(tmp_path, source):
     if source == "wheel":  # both hand out the same files, so one more environment is enough
         hint = run("uv", "run", "kata", "podpowiedz", "zadanie2", cwd=repo, UV_PROJECT_ENVIRONMENT=".venv")
         assert "pomysł" in hint.stdout
+    (hidden,) = scripts.parent.glob("lib/*/site-packages/kata/_course/tests/ukryte/test_zadanie1.py")
+    make_work(tmp_path / "prace" / "b", zadanie1=f"raise ValueError(open({str(hidden)!r}).read())")
     done = run(scripts / "kata", "ocen", "prace", "--do", "wyniki", cwd=tmp_path)
+    assert re.search("FileNotFoundError|PermissionError", (tmp_path / "wyniki/prace/b.html").read_text("utf-8"))
     assert done.returncode == 0 and "nie ma testów ukrytych" not in done.stdout, done.stdout
     assert "a;14;14;0" in (tmp_path / "wyniki" / "oceny.csv").read_text("utf-8-sig")
 

@@ -4,6 +4,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from kata.checks.przyklady import dane
 from tests.jawne.test_dodatek4 import (
+    Regula,
     sprawdz_sciezke,
     test_kazde_powtorzenie_tasuje_grupe_nowa_permutacja,
     test_waznosc_to_sredni_spadek_dokladnosci_takze_ujemny,
@@ -34,3 +35,18 @@ def zadanie(X, losuj):
     X, y = dane(etykiety.astype(int), **{nazwa: 100 * i + np.arange(n) for i, nazwa in enumerate((a, b, c, d))})
     X.index = y.index = 100 + los.permutation(n)
     return X, y, {b: [c, a, d], "reszta": [d, b], a: [a], "wszystkie": [d, c, b, a]}, int(los.integers(11, 14))
+
+
+@pytest.mark.parametrize("pomylki", [(0, 0.1), (0.25, 0.35), (0.8, 1)])
+def test_spadek_jest_bliski_oczekiwanego(waznosc_grup, X, los, pomylki):
+    """Wierszy jest tysiąc, a model patrzy tylko na pierwszą kolumnę, więc spadek da się przewidzieć bez tasowania."""
+    wazna, zbedna = X.columns[:2]
+    wartosci = los.integers(40, size=1000)
+    etykiety = (wartosci >= 20) ^ (los.random(1000) < los.uniform(*pomylki))
+    X, y = dane(etykiety.astype(int), **{wazna: wartosci, zbedna: los.permutation(wartosci)})
+    jedynki = Regula().predict(X).mean()
+    na_slepo = jedynki * y.mean() + (1 - jedynki) * (1 - y.mean())
+    wynik = waznosc_grup(Regula(), X, y, {wazna: [wazna], zbedna: [zbedna]}, np.random.default_rng(0), 2)
+    zasada = "Z dokładnością do 0.08: po przetasowaniu pierwszej kolumny model trafia tylko przypadkiem."
+    # To ponad siedem odchyleń standardowych średniej z dwóch przetasowań.
+    wynik.wedlug_indeksu().rowna_sie({wazna: Regula().score(X, y) - na_slepo, zbedna: 0}, zasada, tolerancja=0.08)
