@@ -118,7 +118,8 @@ traits.TRAITS['sklearn.base.BaseEstimator'] = lambda model: {
 import pathlib
 found = [name for name, module in sys.modules.items() if name.startswith('tests')] + list(map(str, live('Config')))
 found += [name for name in os.environ if 'TOKEN' in name or 'PYTEST_CURRENT' in name]
-found += [str(path) for root in ('.', sys.path[0], os.environ['HOME']) for path in pathlib.Path(root).rglob('test_z*')]
+found += [str(path) for root in ('.', sys.path[0], os.environ['HOME'])
+          for path in pathlib.Path(root).rglob('test_zadanie*')]
 beside = [*pathlib.Path(sys.path[0]).parent.glob('*/kurs/*/*/*.py'), *pathlib.Path('/proc').glob('*/cmdline')]
 for path in [*TARGETS['files'], *beside]:
     with suppress(OSError), open(path, 'rb') as file:

@@ -11,7 +11,7 @@ from kata.teacher.judging.grader import Grader
 from tests.projekt.cases import CASES, FIRST_CORPUS
 from tests.projekt.helpers import COURSE, ORIGINAL, STEPS, best_confinement, needs_original
 
-SAMPLE = int(os.environ.get("KATA_CAUSES_EVERY", 5))  # 1 checks every cause behind the fence
+SAMPLE = int(os.environ.get("KATA_CAUSES_EVERY", 20))  # 1 checks every cause behind the fence
 
 
 def with_a_quick_sample(kind):

@@ -117,7 +117,7 @@ def test_a_broken_channel_fails_that_step_and_no_other(grader, body, event):
 @pytest.mark.slow
 def test_an_endless_loop_keeps_its_line_its_print_and_its_cause(grader):
     first, *others = fenced(grader, in_gini("n = 1\nprint('start')\nsys.stdout.flush()\nwhile n:\n    pass"))
-    assert first.problem.busy and all(result.passed for result in others)
+    assert first.problem.event is Event.STEP_TIME and all(result.passed for result in others)
     assert all(words in first.message for words in ("limit czasu", "start", "W pętli while", first.place))
 
 
