@@ -164,9 +164,18 @@ def graders():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("confinement", [under("bubblewrap"), under("landlock")])
-def test_what_the_confinement_refuses_is_a_limit_and_no_mistake(graders, confinement):
-    (result,) = fenced(graders(confinement), in_gini("socket.socket()"), TRIO[:1])
-    assert (result.kind, result.problem.event) == (Kind.LIMIT, Event.FORBIDDEN)
+@pytest.mark.parametrize(
+    ("body", "event"), [("socket.socket()", Event.FORBIDDEN), ("open('a', 'wb').truncate(10**10)", Event.EXCESS)]
+)
+def test_what_the_confinement_refuses_is_a_limit_and_no_mistake(graders, confinement, body, event):
+    (result,) = fenced(graders(confinement), in_gini(body), TRIO[:1])
+    assert (result.kind, result.problem.event) == (Kind.LIMIT, event)
+
+
+@pytest.mark.slow
+def test_with_no_confinement_a_refusal_is_not_blamed_on_one(graders):
+    (result,) = fenced(graders("brak"), in_gini("raise PermissionError(13, 'nie wolno')"), TRIO[:1])
+    assert (result.kind, result.problem.event) == (Kind.EXCEPTION, Event.NONE)
 
 
 @pytest.mark.slow

@@ -22,7 +22,7 @@ _LONGEST_TEXT = 2000
 _TEXTS = ("exception", "expected", "cause", "advice")
 # Never a fault of ours, nor a time limit: only the judge may say those.
 _KINDS = set(Kind) - {Kind.TOOL}
-_EVENTS = {Event.NONE, Event.IMPORT_FAILED, Event.MEMORY, Event.TOO_LARGE, Event.FORBIDDEN}
+_EVENTS = {Event.NONE, Event.IMPORT_FAILED, Event.MEMORY, Event.TOO_LARGE, Event.EXCESS, Event.FORBIDDEN}
 
 
 class Nonsense(Exception):

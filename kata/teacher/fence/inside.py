@@ -14,7 +14,7 @@ import tempfile
 import threading
 import time
 import traceback
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import redirect_stdout, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -34,7 +34,8 @@ from kata.teacher.fence.causes import explain
 from kata.teacher.files.folders import Files, write_files
 from kata.verdict.problem import Event, Kind
 
-_REFUSALS = (errno.EACCES, errno.EROFS, errno.ENOSYS, errno.ENOSPC, errno.EFBIG)
+_EXCESS = dict.fromkeys([errno.ENOSPC, errno.EFBIG], Event.EXCESS)
+_REFUSALS = dict.fromkeys([errno.EACCES, errno.EROFS, errno.ENOSYS], Event.FORBIDDEN)
 
 
 def warm_up() -> Course:
@@ -57,7 +58,7 @@ class _ThreadsInstead(concurrent.futures.ThreadPoolExecutor):
         super().__init__(max_workers, **options)
 
 
-def serve(course: Course, order_pipe: IO[bytes], answer_pipe: IO[bytes], scratch: Path) -> None:
+def serve(course: Course, order_pipe: IO[bytes], answer_pipe: IO[bytes], scratch: Path, is_confined: bool) -> None:
     def answer(line: bytes) -> None:
         answer_pipe.write(line)
         answer_pipe.flush()
@@ -78,28 +79,36 @@ def serve(course: Course, order_pipe: IO[bytes], answer_pipe: IO[bytes], scratch
     work.prepare(step)
     waiting: queue.SimpleQueue[tuple[str, bytes]] = queue.SimpleQueue()
     threading.Thread(target=listen, name=THREAD_NAME, daemon=True).start()
+    walls = _EXCESS | _REFUSALS if is_confined else _EXCESS
     answer(answers.READY)
     for verb, details in iter(waiting.get, None):
         if verb == orders.OBSERVE:
-            answer(_observe(work, step, *pickle.loads(details)))
+            answer(_observe(work, step, walls, *pickle.loads(details)))
         else:
             answer(answers.of_cause(explain(work, step, *pickle.loads(details))))
 
 
-def _observe(work: Work, step: Step, arguments: Sequence[Any], watches: Sequence[Watch], is_new_test: bool) -> bytes:
+def _observe(
+    work: Work,
+    step: Step,
+    walls: Mapping[int, Event],
+    arguments: Sequence[Any],
+    watches: Sequence[Watch],
+    is_new_test: bool,
+) -> bytes:
     if is_new_test:
         work.begin_test()
     report = work.report(step, Call.of(step, arguments), watches)
     if report.failure:
-        _blame_the_walls(report.failure)
+        _blame_the_walls(report.failure, walls)
     return answers.of_report(report, work.printed())
 
 
-def _blame_the_walls(failure: Failure) -> None:
+def _blame_the_walls(failure: Failure, walls: Mapping[int, Event]) -> None:
     """Such code may work at home, so its row must be flagged, as it is for any limit."""
     error = failure.__cause__
-    if failure.problem.kind is Kind.EXCEPTION and isinstance(error, OSError) and error.errno in _REFUSALS:
-        failure.problem = replace(failure.problem, kind=Kind.LIMIT, event=Event.FORBIDDEN, advice="")
+    if failure.problem.kind is Kind.EXCEPTION and isinstance(error, OSError) and error.errno in walls:
+        failure.problem = replace(failure.problem, kind=Kind.LIMIT, event=walls[error.errno], advice="")
 
 
 def _whereabouts(work: Work) -> bytes:
@@ -131,4 +140,4 @@ def _folders_named_in(files: Files) -> list[str]:
 
 
 if __name__ == "__main__":
-    serve(warm_up(), *private_pipes(), Path(sys.argv[1]))
+    serve(warm_up(), *private_pipes(), Path(sys.argv[1]), is_confined=False)

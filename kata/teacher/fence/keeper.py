@@ -44,7 +44,7 @@ def main(confinement: Confinement, scratch: Path) -> None:
     rehearse(course)
     import_module("pdb")  # or each step would, to keep a breakpoint from stopping it
     shut_in = confinement.lock(course.root, scratch)
-    if confinement.name != NONE:
+    if is_confined := confinement.name != NONE:
         inside.adapt_to_confinement()
     control = _private_socket()
     _prctl(_ADOPT_ORPHANS, 1)
@@ -54,7 +54,7 @@ def main(confinement: Confinement, scratch: Path) -> None:
     while pipes := socket.recv_fds(control, 1, 2)[1]:
         if not (group := os.fork()):
             control.close()
-            _become_a_steps_process(course, pipes, scratch, shut_in)
+            _become_a_steps_process(course, pipes, scratch, shut_in, is_confined)
         with suppress(OSError):  # it does the same, and may be first
             os.setpgid(group, group)
         for pipe in pipes:
@@ -72,7 +72,9 @@ def _private_socket() -> socket.socket:
         return socket.socket(fileno=os.dup(orders.fileno()))
 
 
-def _become_a_steps_process(course: Course, pipes: list[int], scratch: Path, shut_in: Callable[[], None]) -> NoReturn:
+def _become_a_steps_process(
+    course: Course, pipes: list[int], scratch: Path, shut_in: Callable[[], None], is_confined: bool
+) -> NoReturn:
     try:
         os.setpgid(0, 0)
         _prctl(_DIE_WITH_PARENT, signal.SIGKILL)
@@ -80,7 +82,7 @@ def _become_a_steps_process(course: Course, pipes: list[int], scratch: Path, shu
         for kind, limit in (limits | {resource.RLIMIT_CORE: 0}).items():
             resource.setrlimit(kind, (limit, limit))
         shut_in()
-        inside.serve(course, os.fdopen(pipes[0], "rb"), os.fdopen(pipes[1], "wb", closefd=False), scratch)
+        inside.serve(course, os.fdopen(pipes[0], "rb"), os.fdopen(pipes[1], "wb", closefd=False), scratch, is_confined)
     except Exception:
         os.write(pipes[1], traceback.format_exc().replace("\n", " ").encode())
     finally:
