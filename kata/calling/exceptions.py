@@ -1,5 +1,7 @@
 """An exception as the student should see it: at their own line, without the frames of the engine or of libraries."""
 
+import sys
+import threading
 import traceback
 from pathlib import Path
 
@@ -38,7 +40,7 @@ def problem_of(error: BaseException, folder: Path) -> Problem:
     frames = traceback.extract_tb(error.__traceback__)
     if isinstance(error, SyntaxError) and error.filename:
         frames.append(traceback.FrameSummary(error.filename, error.lineno, "", line=error.text or ""))
-    trace = own_places(frames, folder)
+    trace = _own_places(frames, folder)
     place = trace[-1] if trace else Place()
     if isinstance(error, TimeIsUp):
         return Problem(Kind.LIMIT, place, Event.STEP_TIME, trace=trace)
@@ -69,7 +71,12 @@ def detail(error: BaseException) -> str:
     return text
 
 
-def own_places(frames: traceback.StackSummary, folder: Path) -> tuple[Place, ...]:
+def running_at(folder: Path) -> tuple[Place, ...]:
+    """Asked from another thread, about code that does not return."""
+    return _own_places(traceback.extract_stack(sys._current_frames()[threading.main_thread().ident or 0]), folder)
+
+
+def _own_places(frames: traceback.StackSummary, folder: Path) -> tuple[Place, ...]:
     """The last three different places in the student's files."""
     own = [frame for frame in frames if folder in Path(frame.filename).parents][-3:]
     places = (Place(shown_path(each.filename, folder), each.lineno or 0, shorten(each.line or "", 200)) for each in own)

@@ -3,10 +3,9 @@
 import inspect
 import sys
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, ExitStack, suppress
 from functools import partial
-from types import FrameType
 from typing import Any
 
 from kata.calling.arguments import copy_of, fingerprint
@@ -14,7 +13,7 @@ from kata.calling.failure import Call
 from kata.calling.observing import Function, Report
 from kata.calling.plain import Budget, TooLarge
 from kata.calling.plain.encoding import encode
-from kata.calling.watches import Watch
+from kata.calling.watches import Watch, on_first_call
 
 
 def fill_in(
@@ -43,18 +42,7 @@ def _note(notes: list[Any], budget: Budget, *seen: Any) -> None:
         notes.append([encode(each, budget, briefly=True) for each in seen])
 
 
-@contextmanager
-def _keeping_frame(call: Call, function: Function) -> Iterator[None]:
+def _keeping_frame(call: Call, function: Function) -> AbstractContextManager[None]:
     """With `--pdb`, the function's frame outlives its return, so that the debugger can show its variables."""
     code = getattr(inspect.unwrap(function), "__code__", None)
-
-    def notice(frame: FrameType, *_: object) -> None:
-        if frame.f_code is code:
-            call.frame = frame
-            sys.setprofile(None)
-
-    sys.setprofile(notice)
-    try:
-        yield
-    finally:
-        sys.setprofile(None)
+    return on_first_call(lambda frame: frame.f_code is code, partial(setattr, call, "frame"))

@@ -4,9 +4,11 @@ A watch runs in the student's process, so it can be made to lie. A test may take
 must not give them for that alone.
 """
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
+from types import FrameType
 from typing import NamedTuple
 
 Note = Callable[..., None]
@@ -34,3 +36,19 @@ def watching(watch: Watch, hear: Note) -> Iterator[None]:
 
 def active_watchers() -> tuple[Watcher, ...]:
     return _active.get()
+
+
+@contextmanager
+def on_first_call(is_sought: Callable[[FrameType], bool], found: Callable[[FrameType], None]) -> Iterator[None]:
+    """Looks at the frame of each function that starts in this block, until it finds one."""
+
+    def notice(frame: FrameType, event: str, _: object) -> None:
+        if event == "call" and is_sought(frame):
+            sys.setprofile(None)
+            found(frame)
+
+    sys.setprofile(notice)
+    try:
+        yield
+    finally:
+        sys.setprofile(None)

@@ -1,8 +1,5 @@
 """Turns the tests of a run into one result for each step."""
 
-import sys
-import threading
-import traceback
 from collections import Counter
 from collections.abc import Generator
 from dataclasses import replace
@@ -12,7 +9,7 @@ import pytest
 
 from kata.calling.clock import TimeLimit
 from kata.calling.debugging import is_debugging, own_frames
-from kata.calling.exceptions import file_of, own_places
+from kata.calling.exceptions import file_of, running_at
 from kata.calling.failure import Failure
 from kata.calling.observing import Examined
 from kata.course import Step
@@ -132,8 +129,7 @@ class Judge:
     def _give_up(self) -> None:
         """Called from another thread when the code cannot be interrupted, so that only ending the process helps."""
         assert self._test
-        stack = traceback.extract_stack(sys._current_frames()[threading.main_thread().ident or 0])
-        trace = own_places(stack, self._work.folder)
+        trace = running_at(self._work.folder)
         problem = Problem(Kind.LIMIT, trace[-1] if trace else Place(), Event.STEP_TIME, trace=trace)
         problem = replace(problem, seconds=self._work.course.step_seconds, note="Nie dało się go przerwać.")
         self._decide(self._result(self._test, Failure(problem)), self._test)

@@ -37,10 +37,7 @@ def needs(program):
 
 @cache
 def best_confinement():
-    try:
-        return choosing.working_confinement([ROOT])
-    except choosing.NoConfinement:
-        return Confinement()
+    return choosing.best_confinement([ROOT])
 
 
 @cache

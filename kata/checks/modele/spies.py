@@ -1,16 +1,16 @@
 """What a function does with scikit-learn while it runs."""
 
 import functools
-import sys
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from types import FrameType
 from typing import Any, NoReturn
 
 import pytest
 from sklearn.base import BaseEstimator
 
 from kata.calling.failure import Failure
-from kata.calling.watches import Note, watching
+from kata.calling.watches import Note, on_first_call, watching
 from kata.checks import Funkcja, zapis
 from kata.checks.modele.settings import differs, sprawdz_ustawienia
 from kata.verdict.problem import Kind, Problem
@@ -69,16 +69,11 @@ def nie_uzywa(funkcja: Funkcja, argumenty: tuple, *zakazane: str) -> None:
         funkcja.od_nowa(*argumenty)
 
 
-@contextmanager
-def _uses_of(banned: Collection[str], note: Note) -> Iterator[None]:
-    def notice(frame: Any, event: str, _: Any) -> None:
-        name = frame.f_code.co_qualname.partition(".")[0]
-        if event == "call" and name in banned and frame.f_globals["__name__"].startswith("sklearn."):
-            note(name)
-            sys.setprofile(None)
+def _uses_of(banned: Collection[str], note: Note) -> AbstractContextManager[None]:
+    def name(frame: FrameType) -> str:
+        return frame.f_code.co_qualname.partition(".")[0]
 
-    sys.setprofile(notice)
-    try:
-        yield
-    finally:
-        sys.setprofile(None)
+    def is_banned(frame: FrameType) -> bool:
+        return name(frame) in banned and frame.f_globals["__name__"].startswith("sklearn.")
+
+    return on_first_call(is_banned, lambda frame: note(name(frame)))

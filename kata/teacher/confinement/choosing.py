@@ -41,6 +41,14 @@ def working_confinement(secret: Iterable[Path]) -> Confinement:
     raise NoConfinement(_REFUSAL.format(reasons="\n".join(f"  {name}: {why}" for name, why in reasons.items())))
 
 
+def best_confinement(secret: Iterable[Path]) -> Confinement:
+    """None at all, if none works."""
+    try:
+        return working_confinement(secret)
+    except NoConfinement:
+        return Confinement()
+
+
 def why_not(confinement: Confinement) -> str:
     with tempfile.TemporaryDirectory(prefix="kata-") as temporary:
         root, scratch, outside = (Path(temporary).resolve() / name for name in ("silnik", "brudnopis", "cudzy"))

@@ -30,3 +30,8 @@ def _prefixes() -> set[Path]:
     if interpreter.is_symlink():
         prefixes.add((interpreter.parent / interpreter.readlink()).parents[1])
     return prefixes
+
+
+def at_home(folder: Path) -> dict[str, str]:
+    """The variables by which programs find where to keep their own files."""
+    return dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "TEMP", "MPLCONFIGDIR"], str(folder))

@@ -6,7 +6,6 @@ import socket
 import subprocess
 import sys
 import tempfile
-from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +13,7 @@ from typing import Protocol
 
 from kata.runner.lifeline import Lifeline
 from kata.teacher.confinement import Confinement
+from kata.teacher.confinement.places import at_home
 from kata.teacher.fence.channel import Channel
 
 START, END, ENDED, ENDED_FOR_EXCESS = b"s", b"e", b"\x00", b"\x01"  # between the judge and the keeper
@@ -26,10 +26,7 @@ class Site:
     root: Path  # the course without its tests, and the engine
     spare: Path  # a folder in which scratch folders may be made
     confinement: Confinement
-    env: Mapping[str, str]
-
-    def env_with(self, home: Path) -> dict[str, str]:
-        return {**self.env, **dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "TEMP", "MPLCONFIGDIR"], str(home))}
+    env: dict[str, str]
 
 
 class Cells(Protocol):
@@ -85,7 +82,7 @@ class Forked:
             keeper = subprocess.Popen(
                 [*wrapper, sys.executable, "-m", "kata.teacher.fence.keeper", site.confinement.to_json(), str(scratch)],
                 cwd=site.root,
-                env=site.env_with(scratch),
+                env=site.env | at_home(scratch),
                 stdin=theirs.fileno(),
                 stdout=theirs.fileno(),
                 stderr=subprocess.STDOUT,
@@ -120,7 +117,7 @@ class Spawned:
 
     def _spawn(self) -> tuple[subprocess.Popen[bytes], Lifeline, str]:
         site, scratch = self._site, tempfile.mkdtemp(dir=self._site.spare)
-        env = site.env_with(Path(scratch)) | {"MPLCONFIGDIR": str(site.spare)}  # or each would search for fonts
+        env = site.env | at_home(Path(scratch)) | {"MPLCONFIGDIR": str(site.spare)}  # or each would search for fonts
         with self._errors.open("ab") as errors:
             process = subprocess.Popen(
                 [sys.executable, "-m", "kata.teacher.fence.inside", scratch],

@@ -13,7 +13,6 @@ import sys
 import tempfile
 import threading
 import time
-import traceback
 from collections.abc import Mapping, Sequence
 from contextlib import redirect_stdout, suppress
 from dataclasses import replace
@@ -22,7 +21,7 @@ from typing import IO, Any
 
 from kata.calling.clock import THREAD_NAME
 from kata.calling.conditions import exit_now
-from kata.calling.exceptions import own_places
+from kata.calling.exceptions import running_at
 from kata.calling.failure import Call, Failure
 from kata.calling.libraries import load_libraries
 from kata.calling.watches import Watch
@@ -67,7 +66,7 @@ def serve(course: Course, order_pipe: IO[bytes], answer_pipe: IO[bytes], scratch
         """In a thread, to tell where the code is when its time is up."""
         for order in received:
             if order[0] == orders.WHERE:
-                answer(_whereabouts(work))
+                answer(answers.of_whereabouts(running_at(work.folder), time.process_time(), work.printed()))
             else:
                 waiting.put(order)
         exit_now(0)
@@ -109,11 +108,6 @@ def _blame_the_walls(failure: Failure, walls: Mapping[int, Event]) -> None:
     error = failure.__cause__
     if failure.problem.kind is Kind.EXCEPTION and isinstance(error, OSError) and error.errno in walls:
         failure.problem = replace(failure.problem, kind=Kind.LIMIT, event=walls[error.errno], advice="")
-
-
-def _whereabouts(work: Work) -> bytes:
-    stack = traceback.extract_stack(sys._current_frames()[threading.main_thread().ident or 0])
-    return answers.of_whereabouts(own_places(stack, work.folder), time.process_time(), work.printed())
 
 
 def _furnished(root: Path, scratch: Path, submission: Files, tests: Files) -> Path:

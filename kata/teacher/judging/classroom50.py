@@ -13,8 +13,7 @@ from kata.practice import push
 from kata.runner.scoring import draw_seed
 from kata.teacher.collecting.entries import folder_entries
 from kata.teacher.collecting.reading import Submission, read_submission
-from kata.teacher.confinement import Confinement
-from kata.teacher.confinement.choosing import NoConfinement, working_confinement
+from kata.teacher.confinement.choosing import best_confinement
 from kata.teacher.judging.grader import Grader
 from kata.verdict import score
 from kata.verdict.score import Result
@@ -43,7 +42,7 @@ def main(bundle: Path, checkout: Path) -> None:
 def _grade(bundle: Path, checkout: Path) -> None:
     course, seed = load_course(bundle), draw_seed()
     handed_in = read_submission(Submission("", list(folder_entries(checkout / "zadania", ("zadania",)))), course)
-    confinement = _best_confinement([bundle, checkout])
+    confinement = best_confinement([bundle, checkout])  # the machine is thrown away, and nobody is there to be asked
     with Grader(course, confinement) as grader:
         results = [result.without_hidden_tests() for result in grader.run(handed_in.files, seed)]
     notes = [f"Testy jawne i ukryte. Ziarno: {seed}. Piaskownica: {confinement.name}"]
@@ -52,14 +51,6 @@ def _grade(bundle: Path, checkout: Path) -> None:
     push.check_judged(results)
     _replace(checkout / "release-body.md", push.summary(results, notes))
     _replace(checkout / "result.json", json.dumps(_result(results), indent=1))
-
-
-def _best_confinement(secret: list[Path]) -> Confinement:
-    """The platform's machine is thrown away, and nobody is there to be asked."""
-    try:
-        return working_confinement(secret)
-    except NoConfinement:
-        return Confinement()
 
 
 def _result(results: Sequence[Result]) -> dict[str, object]:

@@ -16,6 +16,7 @@ from kata.course import Course, Fault
 from kata.runner import Runner
 from kata.runner.scoring import MEMORY_LIMIT, grade_folder
 from kata.teacher.confinement import Confinement
+from kata.teacher.confinement.places import at_home
 from kata.teacher.files.course import fence_files, grader_files
 from kata.teacher.files.folders import read_files, write_files
 from kata.verdict import score
@@ -86,7 +87,7 @@ class Grader:
 
 def _environment(home: Path) -> dict[str, str]:
     env = {name: os.environ[name] for name in _NEEDED_VARIABLES if name in os.environ}
-    env |= dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "TEMP"], str(home))
+    env |= at_home(home)
     path = [str(Path(bwrap).parent)] if (bwrap := shutil.which("bwrap")) else []
     env["PATH"] = os.pathsep.join([os.defpath, *path])
     return env | {"PYTHONUTF8": "1", "PYTHONUSERBASE": site.getuserbase()} | MEMORY_LIMIT
