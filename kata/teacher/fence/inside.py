@@ -106,8 +106,9 @@ def _observe(
 def _blame_the_walls(failure: Failure, walls: Mapping[int, Event]) -> None:
     """Such code may work at home, so its row must be flagged, as it is for any limit."""
     error = failure.__cause__
-    if failure.problem.kind is Kind.EXCEPTION and isinstance(error, OSError) and error.errno in walls:
-        failure.problem = replace(failure.problem, kind=Kind.LIMIT, event=walls[error.errno], advice="")
+    event = walls.get(error.errno or 0) if isinstance(error, OSError) else None
+    if event and failure.problem.kind is Kind.EXCEPTION:
+        failure.problem = replace(failure.problem, kind=Kind.LIMIT, event=event, advice="")
 
 
 def _furnished(root: Path, scratch: Path, submission: Files, tests: Files) -> Path:
