@@ -61,9 +61,15 @@ class Selection:
             arguments = getattr(item, "fixturenames", [])
             return not any((item.path.stem, name) in retired for name in arguments)
 
+        def turn(item: pytest.Item) -> tuple:
+            """Imported tests run as they were written, not as imports are sorted, so that they still share calls."""
+            if step_of(item) not in position:
+                return (len(position),)
+            return position[step_of(item)], item.path, item.location[:2]
+
         position = {step: number for number, step in enumerate(self._order)}
         self._config.hook.pytest_deselected(items=[item for item in items if not is_kept(item)])
-        items[:] = sorted(filter(is_kept, items), key=lambda item: position.get(step_of(item), len(position)))
+        items[:] = sorted(filter(is_kept, items), key=turn)
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         chosen = {item.nodeid for item in session.items}

@@ -51,6 +51,16 @@ def test_an_untouched_extra_is_red_only_when_named(tmp_path):
 
 
 @pytest.mark.slow
+def test_imported_tests_run_as_written_and_so_share_a_watched_call(tmp_path):
+    once = "calls.append(1)\nassert len(calls) == 1\nreturn right(X, y, cv, kandydaci)"
+    work = make_work(
+        tmp_path / "z", ["zadanie3"], zadanie3="calls, right = [], ocen_alfy\n" + definition("ocen_alfy", once)
+    )
+    done = run_pytest(tmp_path, f"--zadania={work}", "tests/ukryte", "-k", "ocen_alfy")
+    assert states(done.score) == {"ocen_alfy": "zaliczony"}, done.stdout
+
+
+@pytest.mark.slow
 def test_only_a_whole_step_earns_points(tmp_path):
     test = "tests/jawne/test_zadanie1.py::test_czysty_wezel_ma_nieczystosc_zero"
     part = run_pytest(tmp_path, "--rozwiazania", test)

@@ -3,7 +3,8 @@ import pandas as pd
 import pytest
 from sklearn.tree import DecisionTreeClassifier
 
-from kata.checks import DOKLADNIE, ZAOKRAGLENIE
+from kata.checks import DOKLADNIE, ZAOKRAGLENIE, raz
+from kata.checks.modele import wytrenowany
 from tests.jawne.test_zadanie1 import (
     test_pien_jest_wytrenowany_na_wszystkich_danych,
     test_pien_ma_glebokosc_1_i_ziarno_42,
@@ -11,6 +12,7 @@ from tests.jawne.test_zadanie1 import (
 )
 
 
+@raz
 def nieczystosc_korzenia(etykiety):
     klasy = pd.factorize(np.asarray(etykiety))[0]
     return DecisionTreeClassifier().fit(np.zeros((len(klasy), 1)), klasy).tree_.impurity[0] if len(klasy) else 0
@@ -28,7 +30,7 @@ def test_nieczystosc_dowolnych_etykiet_rowna_sie_tree_impurity(gini, los, postac
 def test_korzen_dowolnego_drzewa(odczytaj_korzen, X, y, los, glebokosc):
     """Drzewo bywa głębokie, ma dziewięć cech o innych nazwach, a próg może być ujemny."""
     X = X.iloc[:, los.permutation(X.shape[1])] * los.uniform(-2, 2, X.shape[1])
-    drzewo = DecisionTreeClassifier(max_depth=glebokosc, max_features=2, random_state=0).fit(X, y)
+    drzewo = wytrenowany(DecisionTreeClassifier(max_depth=glebokosc, max_features=2, random_state=0), X, y)
     cecha, prog = odczytaj_korzen(drzewo, X.columns if glebokosc else list(X)).elementy("cecha", "próg")
     cecha.rowna_sie(X.columns[drzewo.tree_.feature[0]], "Według tej cechy dzieli korzeń.")
     prog.rowna_sie(drzewo.tree_.threshold[0], "Próg dokładnie taki jak w drzewie.", tolerancja=DOKLADNIE)
