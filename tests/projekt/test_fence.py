@@ -5,6 +5,7 @@ import socket
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import cache
+from textwrap import indent
 
 import psutil
 import pytest
@@ -143,6 +144,7 @@ def test_a_watch_that_lies_gives_no_points(grader):
         "pd.read_csv('dane/diabetes.csv').to_csv('dane/kopia.csv')",
         "open('wykresy/a.txt', 'w').close()\nimport shutil\nshutil.copy2('wykresy/a.txt', 'b.txt')",
         "import tempfile\nwith tempfile.TemporaryDirectory() as folder:\n    os.makedirs(f'{folder}/a/b')",
+        "import tempfile\nkept = np.memmap(tempfile.TemporaryFile(), mode='w+', shape=9)\ntime.sleep(0.5)",
         "assert subprocess.run(['echo', 'a'], capture_output=True).stdout",
         "import multiprocessing\nwith multiprocessing.Pool(2) as pool:\n    assert pool.map(abs, [-1]) == [1]",
         "from concurrent.futures import ProcessPoolExecutor as P\nwith P(2) as pool:\n    pool.submit(abs, 1).result()",
@@ -170,6 +172,19 @@ def graders():
 def test_what_the_confinement_refuses_is_a_limit_and_no_mistake(graders, confinement, body, event):
     (result,) = fenced(graders(confinement), in_gini(body), TRIO[:1])
     assert (result.kind, result.problem.event) == (Kind.LIMIT, event)
+
+
+MAPPED = "import ctypes\nctypes.CDLL(None).mmap(None, 1, 1, 1, file.fileno(), 0)\nfile.close()"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("confinement", [under("bubblewrap"), under("landlock")])
+@pytest.mark.parametrize("holding", ["held.append(file)", MAPPED], ids=["open", "mapped"])
+def test_deleted_files_count_while_they_are_held(graders, confinement, holding):
+    each = f"file = tempfile.TemporaryFile(buffering=0)\nfile.write(bytes(3 * 10**7))\n{holding}"
+    body = f"import tempfile\nheld = []\nfor _ in range(12):\n{indent(each, '    ')}\ntime.sleep(3)"
+    (result,) = fenced(graders(confinement), in_gini(body), TRIO[:1])
+    assert result.problem.event is Event.EXCESS, result.message
 
 
 @pytest.mark.slow

@@ -10,14 +10,13 @@ import resource
 import select
 import signal
 import socket
-import subprocess
 import sys
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
-from typing import NamedTuple, NoReturn
+from typing import NoReturn
 
 from kata.calling.conditions import exit_now
 from kata.calling.libraries import rehearse
@@ -26,17 +25,12 @@ from kata.runner.scoring import MEMORY_BYTES
 from kata.runner.worker import private_pipes
 from kata.teacher.confinement import NONE, Confinement
 from kata.teacher.confinement.places import SCRATCH_BYTES
-from kata.teacher.fence import inside
+from kata.teacher.fence import inside, usage
 from kata.teacher.fence.cells import END, ENDED, ENDED_FOR_EXCESS
 
 _LOOK_SECONDS = 0.2
 _MOST_THREADS, _THREADS_AT_FULL_PRIORITY, _MOST_OPEN_FILES, _MOST_FILES = 100, 6, 100, 10_000
 _DIE_WITH_PARENT, _ADOPT_ORPHANS = 1, 36
-
-
-class Use(NamedTuple):
-    threads: int
-    memory: int
 
 
 def main(confinement: Confinement, scratch: Path) -> None:
@@ -91,11 +85,12 @@ def _become_a_steps_process(
 
 def _supervise(group: int, control: socket.socket, scratch: Path) -> bool:
     """Waits until the judge is done, the process has ended, or it has used too much. Whether it was the last."""
-    warm = _use(os.getpid())
+    warm = usage.use_of(Path("/proc/self"))
     while not select.select([control], [], [], _LOOK_SECONDS)[0]:
         if os.waitid(os.P_PID, group, os.WEXITED | os.WNOHANG | os.WNOWAIT):
             return False
-        uses = [_use(int(path.name)) for path in Path("/proc").glob("[0-9]*") if _is_in(group, int(path.name))]
+        processes = usage.processes_in(group)
+        uses = [usage.use_of(process) for process in processes]
         threads = sum(use.threads for use in uses)
         memory = sum(max(use.memory - warm.memory, 0) for use in uses)  # each shares the libraries with this one
         if threads > _MOST_THREADS or memory > MEMORY_BYTES:
@@ -103,25 +98,10 @@ def _supervise(group: int, control: socket.socket, scratch: Path) -> bool:
         if threads > _THREADS_AT_FULL_PRIORITY:  # or they would starve the submission that is graded beside this one
             with suppress(OSError):
                 os.setpriority(os.PRIO_PGRP, group, 19)
-        kilobytes = _find(scratch, "-printf", "%k\n").split()
-        if len(kilobytes) > _MOST_FILES or 1024 * sum(map(int, kilobytes)) > SCRATCH_BYTES:
+        sizes = usage.file_sizes(scratch, processes)
+        if len(sizes) > _MOST_FILES or sum(sizes) > SCRATCH_BYTES:
             return True
     return False
-
-
-def _is_in(group: int, pid: int) -> bool:
-    try:
-        return os.getpgid(pid) == group
-    except OSError:
-        return False
-
-
-def _use(pid: int) -> Use:
-    try:
-        fields = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()
-    except OSError:  # it has just ended
-        return Use(0, 0)
-    return Use(threads=int(fields[17]), memory=int(fields[21]) * resource.getpagesize())
 
 
 def _end(group: int) -> None:
@@ -134,12 +114,7 @@ def _end(group: int) -> None:
 
 def _empty(scratch: Path) -> list[bytes]:
     """What is left. Under bubblewrap that is the way to whatever is mounted there, which a step may have renamed."""
-    return sorted(_find(scratch, "(", "-delete", "-o", "-print0", ")").split(b"\0"))
-
-
-def _find(folder: Path, *action: str) -> bytes:
-    """Python's own walks give up on a very deep tree."""
-    return subprocess.run(["find", folder, "-xdev", "-mindepth", "1", *action], capture_output=True, check=False).stdout
+    return sorted(usage.find(scratch, "(", "-delete", "-o", "-print0", ")").split(b"\0"))
 
 
 def _prctl(option: int, value: int) -> None:
