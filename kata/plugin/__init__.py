@@ -4,6 +4,7 @@ import gc
 import os
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 from zlib import crc32
@@ -76,10 +77,15 @@ def _check_options(config: pytest.Config, course: Course) -> None:
 
 
 def pytest_collection_finish() -> None:
-    """The libraries' objects live until the end. Walking them in every collection took a fifth of a short run."""
-    if not gc.isenabled():
-        gc.freeze()
+    if not gc.isenabled():  # conftest.py has turned it off
+        _freeze_the_libraries()
         gc.enable()
+
+
+@cache
+def _freeze_the_libraries() -> None:
+    """Walking their objects in every collection took a fifth of a short run. Once, as it is never undone."""
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)

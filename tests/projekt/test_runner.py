@@ -1,6 +1,8 @@
 """Broken and hostile work costs only the steps concerned, with an explanation."""
 
 import ast
+import re
+import subprocess
 import sys
 from dataclasses import replace
 
@@ -182,3 +184,19 @@ def test_a_test_file_that_does_not_load_is_the_graders_fault_and_no_zero(tmp_pat
         module.write("import nie_ma")
     with Runner(load_course(root)) as runner, pytest.raises(Fault, match="nie_ma"):
         list(runner.run(Job(root / "rozwiazania", TRIO)))
+
+
+SESSIONS = """
+import gc, pytest
+for _ in range(4):
+    pytest.main(["tests/jawne/test_zadanie1.py", "--rozwiazania", "-qq"])
+    gc.collect()
+    print("objects", gc.get_freeze_count() + len(gc.get_objects()))
+"""
+
+
+@pytest.mark.slow
+def test_a_process_that_serves_many_jobs_keeps_none_of_them():
+    done = subprocess.run([sys.executable, "-c", SESSIONS], cwd=ROOT, capture_output=True, text=True, check=True)
+    *_, before, after = map(int, re.findall(r"objects (\d+)", done.stdout))
+    assert after - before < 500  # one session has some 4,000
