@@ -123,6 +123,15 @@ def test_an_endless_loop_keeps_its_line_its_print_and_its_cause(grader):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(("computed", "busy"), [(0.0, False), (1000.0, True)])
+def test_a_step_out_of_time_is_busy_by_its_own_processor_time(grader, computed, busy):
+    """The time is made up, since a real one depends on the machine's load."""
+    body = f"import time\ntime.process_time = lambda: {computed}\ntime.sleep(100)"
+    (result,) = fenced(grader, in_gini(body), TRIO[:1])
+    assert (result.problem.event, result.problem.busy) == (Event.STEP_TIME, busy)
+
+
+@pytest.mark.slow
 def test_each_step_starts_clean(grader):
     fresh = "assert not (hasattr(np, 'slad') or os.path.exists('slad') or os.path.exists('../../slad'))\n"
     fresh += "np.slad = open('slad', 'w'), open('../../slad', 'w')"

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from kata.teacher.confinement.places import visible
+from kata.teacher.confinement.system_calls import prctl
 
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
 _ASK_VERSION, _PATH_BENEATH, _NO_NEW_PRIVILEGES = 1, 1, 38
@@ -45,7 +46,7 @@ def restrict(rights: Rights, scratch: Path) -> None:
         opened = os.open(path, os.O_PATH)
         _call(_ADD_RULE, ruleset, _PATH_BENEATH, struct.pack("=Qi", allowed & every_right, opened), 0)
         os.close(opened)
-    ctypes.CDLL(None).prctl(_NO_NEW_PRIVILEGES, *map(ctypes.c_ulong, (1, 0, 0, 0)))
+    prctl(_NO_NEW_PRIVILEGES, 1)
     _call(_RESTRICT_SELF, ruleset, 0)
     os.close(ruleset)
 

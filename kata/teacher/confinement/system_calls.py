@@ -79,3 +79,7 @@ class Filter:
 def _check(result: int) -> None:
     if result < 0:
         raise OSError(-result, f"seccomp: {os.strerror(-result)}")
+
+
+def prctl(option: int, value: int) -> None:
+    ctypes.CDLL(None).prctl(option, *map(ctypes.c_ulong, (value, 0, 0, 0)))

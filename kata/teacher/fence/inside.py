@@ -13,7 +13,7 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import redirect_stdout, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -33,8 +33,7 @@ from kata.teacher.fence.causes import explain
 from kata.teacher.files.folders import Files, write_files
 from kata.verdict.problem import Event, Kind
 
-_EXCESS = dict.fromkeys([errno.ENOSPC, errno.EFBIG], Event.EXCESS)
-_REFUSALS = dict.fromkeys([errno.EACCES, errno.EROFS, errno.ENOSYS], Event.FORBIDDEN)
+_WALLS = dict.fromkeys([errno.ENOSPC, errno.EFBIG], Event.EXCESS)  # errors that only this process would meet
 
 
 def warm_up() -> Course:
@@ -46,6 +45,7 @@ def warm_up() -> Course:
 
 def adapt_to_confinement() -> None:
     """Pools of processes need shared memory and signals, so right code that uses one gets threads."""
+    _WALLS.update(dict.fromkeys([errno.EACCES, errno.EROFS, errno.ENOSYS], Event.FORBIDDEN))
     replacements = {name: getattr(multiprocessing.dummy, name) for name in multiprocessing.dummy.__all__}
     vars(multiprocessing).update(replacements, get_context=lambda *_, **__: multiprocessing)
     multiprocessing.context.BaseContext.Lock = staticmethod(threading.Lock)  # type: ignore[method-assign,assignment]
@@ -57,7 +57,7 @@ class _ThreadsInstead(concurrent.futures.ThreadPoolExecutor):
         super().__init__(max_workers, **options)
 
 
-def serve(course: Course, order_pipe: IO[bytes], answer_pipe: IO[bytes], scratch: Path, is_confined: bool) -> None:
+def serve(course: Course, order_pipe: IO[bytes], answer_pipe: IO[bytes], scratch: Path) -> None:
     def answer(line: bytes) -> None:
         answer_pipe.write(line)
         answer_pipe.flush()
@@ -78,35 +78,27 @@ def serve(course: Course, order_pipe: IO[bytes], answer_pipe: IO[bytes], scratch
     work.prepare(step)
     waiting: queue.SimpleQueue[tuple[str, bytes]] = queue.SimpleQueue()
     threading.Thread(target=listen, name=THREAD_NAME, daemon=True).start()
-    walls = _EXCESS | _REFUSALS if is_confined else _EXCESS
     answer(answers.READY)
     for verb, details in iter(waiting.get, None):
         if verb == orders.OBSERVE:
-            answer(_observe(work, step, walls, *pickle.loads(details)))
+            answer(_observe(work, step, *pickle.loads(details)))
         else:
             answer(answers.of_cause(explain(work, step, *pickle.loads(details))))
 
 
-def _observe(
-    work: Work,
-    step: Step,
-    walls: Mapping[int, Event],
-    arguments: Sequence[Any],
-    watches: Sequence[Watch],
-    is_new_test: bool,
-) -> bytes:
+def _observe(work: Work, step: Step, arguments: Sequence[Any], watches: Sequence[Watch], is_new_test: bool) -> bytes:
     if is_new_test:
         work.begin_test()
     report = work.report(step, Call.of(step, arguments), watches)
     if report.failure:
-        _blame_the_walls(report.failure, walls)
+        _blame_the_walls(report.failure)
     return answers.of_report(report, work.printed())
 
 
-def _blame_the_walls(failure: Failure, walls: Mapping[int, Event]) -> None:
+def _blame_the_walls(failure: Failure) -> None:
     """Such code may work at home, so its row must be flagged, as it is for any limit."""
     error = failure.__cause__
-    event = walls.get(error.errno or 0) if isinstance(error, OSError) else None
+    event = _WALLS.get(error.errno or 0) if isinstance(error, OSError) else None
     if event and failure.problem.kind is Kind.EXCEPTION:
         failure.problem = replace(failure.problem, kind=Kind.LIMIT, event=event, advice="")
 
@@ -135,4 +127,4 @@ def _folders_named_in(files: Files) -> list[str]:
 
 
 if __name__ == "__main__":
-    serve(warm_up(), *private_pipes(), Path(sys.argv[1]), is_confined=False)
+    serve(warm_up(), *private_pipes(), Path(sys.argv[1]))

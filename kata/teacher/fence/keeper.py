@@ -3,7 +3,6 @@
 It serves many submissions, so it never reads one: their files and the tests' arguments pass it by, through pipes.
 """
 
-import ctypes
 import gc
 import os
 import resource
@@ -25,6 +24,7 @@ from kata.runner.scoring import MEMORY_BYTES
 from kata.runner.worker import private_pipes
 from kata.teacher.confinement import NONE, Confinement
 from kata.teacher.confinement.places import SCRATCH_BYTES
+from kata.teacher.confinement.system_calls import prctl
 from kata.teacher.fence import inside, usage
 from kata.teacher.fence.cells import END, ENDED, ENDED_FOR_EXCESS
 
@@ -38,17 +38,17 @@ def main(confinement: Confinement, scratch: Path) -> None:
     rehearse(course)
     import_module("pdb")  # or each step would, to keep a breakpoint from stopping it
     shut_in = confinement.lock(course.root, scratch)
-    if is_confined := confinement.name != NONE:
+    if confinement.name != NONE:
         inside.adapt_to_confinement()
     control = _private_socket()
-    _prctl(_ADOPT_ORPHANS, 1)
+    prctl(_ADOPT_ORPHANS, 1)
     os.umask(0o077)
     always_there = _empty(scratch)
     gc.freeze()
     while pipes := socket.recv_fds(control, 1, 2)[1]:
         if not (group := os.fork()):
             control.close()
-            _become_a_steps_process(course, pipes, scratch, shut_in, is_confined)
+            _become_a_steps_process(course, pipes, scratch, shut_in)
         with suppress(OSError):  # it does the same, and may be first
             os.setpgid(group, group)
         for pipe in pipes:
@@ -66,17 +66,15 @@ def _private_socket() -> socket.socket:
         return socket.socket(fileno=os.dup(orders.fileno()))
 
 
-def _become_a_steps_process(
-    course: Course, pipes: list[int], scratch: Path, shut_in: Callable[[], None], is_confined: bool
-) -> NoReturn:
+def _become_a_steps_process(course: Course, pipes: list[int], scratch: Path, shut_in: Callable[[], None]) -> NoReturn:
     try:
         os.setpgid(0, 0)
-        _prctl(_DIE_WITH_PARENT, signal.SIGKILL)
+        prctl(_DIE_WITH_PARENT, signal.SIGKILL)
         limits = {resource.RLIMIT_FSIZE: SCRATCH_BYTES, resource.RLIMIT_NOFILE: _MOST_OPEN_FILES}
         for kind, limit in (limits | {resource.RLIMIT_CORE: 0}).items():
             resource.setrlimit(kind, (limit, limit))
         shut_in()
-        inside.serve(course, os.fdopen(pipes[0], "rb"), os.fdopen(pipes[1], "wb", closefd=False), scratch, is_confined)
+        inside.serve(course, os.fdopen(pipes[0], "rb"), os.fdopen(pipes[1], "wb", closefd=False), scratch)
     except Exception:
         os.write(pipes[1], traceback.format_exc().replace("\n", " ").encode())
     finally:
@@ -115,10 +113,6 @@ def _end(group: int) -> None:
 def _empty(scratch: Path) -> list[bytes]:
     """What is left. Under bubblewrap that is the way to whatever is mounted there, which a step may have renamed."""
     return sorted(usage.find(scratch, "(", "-delete", "-o", "-print0", ")").split(b"\0"))
-
-
-def _prctl(option: int, value: int) -> None:
-    ctypes.CDLL(None).prctl(option, ctypes.c_ulong(value))
 
 
 if __name__ == "__main__":
