@@ -10,8 +10,8 @@ from kata.teacher.files.folders import code_among, digest
 from kata.teacher.judging.digest import verdict_digest
 from kata.teacher.judging.grader import Grader
 from kata.teacher.judging.safety import chosen_confinement
+from kata.teacher.ledger.attempt import Attempt
 from kata.teacher.ledger.folder import ResultsFolder
-from kata.teacher.ledger.record import Record
 from kata.terminal import say
 from kata.verdict import score
 from kata.verdict.score import Result
@@ -41,7 +41,7 @@ def repeat(course: Course, out: Path, name: str, data: Path | None, unconfined: 
         say("Testy, tabela (opcja --dane) albo narzędzie są inne niż przy ocenie.", "yellow")
 
 
-def _record(folder: ResultsFolder, name: str) -> Record:
+def _record(folder: ResultsFolder, name: str) -> Attempt:
     if not folder.records:
         raise BadInput(f"W {folder.path} nie ma wyników. Podaj katalog zapisany przez kata ocen.")
     by_name = {record.file_name: record for record in folder.records.values()} | folder.records
@@ -55,7 +55,7 @@ def _record(folder: ResultsFolder, name: str) -> Record:
     return record
 
 
-def _compare(record: Record, results: Sequence[Result]) -> None:
+def _compare(record: Attempt, results: Sequence[Result]) -> None:
     stored = {result.step: result for result in record.results or []}
     changed = [result for result in results if result.step not in stored or stored[result.step].state != result.state]
     if not changed:

@@ -15,10 +15,10 @@ from kata.teacher.grades.gradebook import Gradebook
 from kata.teacher.judging.digest import verdict_digest
 from kata.teacher.judging.grader import Grader
 from kata.teacher.judging.safety import chosen_confinement
+from kata.teacher.ledger.attempt import Attempt
 from kata.teacher.ledger.folder import ResultsFolder
 from kata.teacher.ledger.intake import take_in
 from kata.teacher.ledger.marks import read_marks
-from kata.teacher.ledger.record import Record
 from kata.teacher.ledger.rosters import keep_rosters, load_rosters
 from kata.terminal import say
 from kata.terminal.progress import progress_bar
@@ -60,7 +60,7 @@ def grade_class(course: Course, request: Request) -> None:
         raise Fault("Części prac nie udało się ocenić (zobacz uwagi). Usuń przyczynę i powtórz polecenie.")
 
 
-def _collect(folder: ResultsFolder, collection: Collection, tests: str, seed: int) -> list[Record]:
+def _collect(folder: ResultsFolder, collection: Collection, tests: str, seed: int) -> list[Attempt]:
     """Stores everybody's files, and returns the records whose code or tests have changed."""
     submissions = {submission.name: submission for submission in collection.submissions}
     stored = [name for name, record in folder.records.items() if (folder.files_path(record) / "zadania").is_dir()]
@@ -75,7 +75,9 @@ def _collect(folder: ResultsFolder, collection: Collection, tests: str, seed: in
     return waiting
 
 
-def _grade(folder: ResultsFolder, waiting: list[Record], request: Request, confinement: Confinement, seed: int) -> None:
+def _grade(
+    folder: ResultsFolder, waiting: list[Attempt], request: Request, confinement: Confinement, seed: int
+) -> None:
     course, tests = folder.course, waiting[0].tests_digest
     if len(course.test_folders) < 2:
         say(f"Uwaga: w {course.root} nie ma testów ukrytych, więc ocena opiera się na samych jawnych.", "bold red")
@@ -95,7 +97,7 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _judged(record: Record, folder: ResultsFolder, grader: Grader, seed: int) -> Record:
+def _judged(record: Attempt, folder: ResultsFolder, grader: Grader, seed: int) -> Attempt:
     record = replace(record, confinement=grader.confinement.name)
     try:
         return replace(record, results=grader.grade(code_among(folder.stored(record, "zadania")), seed), fault="")

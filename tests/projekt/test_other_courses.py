@@ -9,7 +9,7 @@ import pytest
 from kata.course import load_course
 from kata.runner import Job, Runner
 from kata.teacher.files.folders import write_files
-from kata.teacher.ledger.record import Record
+from kata.teacher.ledger.attempt import Attempt
 from tests.projekt.helpers import (
     COURSE,
     ROOT,
@@ -138,5 +138,5 @@ def test_a_score_of_release_1_keeps_its_words():
     stored = (SAMPLES / "v1" / "wyniki" / "prace" / "b.json").read_bytes()
     rows = [row | {"rodzaj": "", "przyczyna": ""} for row in json.loads(stored)["kroki"]]
     for _ in range(2):
-        stored = Record.from_json(stored, "b", COURSE).to_json(COURSE, 0)
+        stored = Attempt.from_json(stored, "b", COURSE).to_json(COURSE, 0)
         assert json.loads(stored)["kroki"] == rows

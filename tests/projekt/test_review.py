@@ -16,8 +16,8 @@ from werkzeug.serving import make_server
 from kata.course import Fault
 from kata.teacher.collecting.remarks import flag
 from kata.teacher.ledger import marks
+from kata.teacher.ledger.attempt import Attempt
 from kata.teacher.ledger.folder import ResultsFolder
-from kata.teacher.ledger.record import Record
 from kata.teacher.marking.app import make_app
 from kata.teacher.marking.desk import Desk
 from kata.verdict import score
@@ -35,7 +35,7 @@ HEADER = "praca;pozycja;punkty;komentarz\n"
 def hand_in(path, name, answer, documents=None, **changes):
     folder = ResultsFolder(path, SCORED)
     results = [Result(step, score.PASSED) for step in MAIN_STEPS]
-    record = replace(Record(name, name, results), **changes)
+    record = replace(Attempt(name, name, results), **changes)
     sheet = f"## {QUESTION.heading}\n\n{answer}\n" if answer else ""
     code = f"def gini(etykiety):\n    return '{HOSTILE}'\n"
     folder.store(record, "zadania", {"odpowiedzi.md": sheet.encode(), "zadanie1.py": code.encode()})
@@ -182,7 +182,7 @@ def test_without_points_the_page_says_how_to_turn_them_on(results):
 
 def test_an_export_spares_files_that_are_still_being_graded(results):
     client = Client(results)
-    ResultsFolder(results, SCORED).store(Record("Nowa", "Nowa"), "zadania", {"zadanie1.py": b""})
+    ResultsFolder(results, SCORED).store(Attempt("Nowa", "Nowa"), "zadania", {"zadanie1.py": b""})
     assert "kata ocen" in client.post("eksport", {}).text and (results / "pliki" / "Nowa").exists()
 
 

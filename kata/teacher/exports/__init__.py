@@ -36,7 +36,7 @@ def export(book: Gradebook) -> list[str]:
 def _files(book: Gradebook, notes: list[str]) -> dict[Path, bytes]:
     home, seed = book.folder.path, book.folder.seed()
     feedback = {paper: pages.feedback(book, paper, seed) for paper in book.papers.values()}
-    files = {book.folder.page_path(paper.record): page for paper, page in feedback.items()}
+    files = {book.folder.page_path(paper.attempt): page for paper, page in feedback.items()}
     files[home / "oceny.csv"] = tables.grades(book)
     for roster in book.rosters:
         if roster.system is System.USOS:
@@ -53,7 +53,7 @@ def _files(book: Gradebook, notes: list[str]) -> dict[Path, bytes]:
 def _notes(book: Gradebook) -> Iterator[str]:
     for row in book.rows:
         yield from (f"{row.label}: {remark.text}" for remark in row.extra_remarks if not remark.flags)
-    mended = {book.folder.mends_path(paper.record).name for paper in book.papers.values() if paper.record.has_files}
+    mended = {book.folder.mends_path(paper.attempt).name for paper in book.papers.values() if paper.attempt.has_files}
     for path in sorted(book.folder.path.glob("poprawki/[!.]*")):
         if path.name not in mended:
             yield f"poprawki/{path.name} nie pasuje do żadnej pracy. Nazwij ten katalog tak jak jej katalog w pliki/."

@@ -55,7 +55,7 @@ def feedback_zip(book: Gradebook, pages: Mapping[Paper, bytes]) -> bytes:
     files = {}
     for row in book.rows:
         if row.person and row.person.participant and row.paper:
-            team = team_number(row.person, row.paper.record.name)
+            team = team_number(row.person, row.paper.attempt.name)
             name = re.sub(r"[\W_]+", " ", row.person.group if team else row.person.name or row.person.blind_name)
             if team != "":  # the default group has no number, and its members' own would be taken for a group's
                 files[f"{name.strip()[:60]}_{team or row.person.participant}{MOODLE_SUFFIX}_ocena.html"] = row.paper

@@ -25,7 +25,7 @@ _HELPERS = {"number": polish_number, "position_of": position_of, "CHECKED": CHEC
 
 
 def feedback(book: Gradebook, paper: Paper, seed: int) -> bytes:
-    record = paper.record
+    record = paper.attempt
     paths = book.folder.page_path(record), book.folder.files_path(record)
     if not record.has_files and record.results is not None and (old := older_formats.old_page_path(*paths)).exists():
         if not paper.marks:
@@ -45,7 +45,7 @@ def feedback(book: Gradebook, paper: Paper, seed: int) -> bytes:
 
 def class_page(book: Gradebook, notes: Sequence[str], seed: int) -> bytes:
     course, papers = book.course, list(book.papers.values())
-    graded = [paper.record.results for paper in papers if paper.record.results is not None]
+    graded = [paper.attempt.results for paper in papers if paper.attempt.results is not None]
     points = [score.total(results)[0] for results in graded]
     possible = sum(step.points for step in course.steps if not step.extra)
     page = _TEMPLATES.get_template("class.html", globals=_HELPERS).render(
@@ -75,7 +75,7 @@ def _spread(points: Sequence[int], possible: int) -> list[tuple[str, int]]:
 
 def _step_counts(course: Course, papers: Sequence[Paper]) -> list[dict[str, Any]]:
     """An extra that was never begun has no results, and a task with no file was not written either."""
-    records = [paper.record for paper in papers if paper.record.results is not None]
+    records = [paper.attempt for paper in papers if paper.attempt.results is not None]
     states = Counter(
         (result.step, result.state)
         for record in records

@@ -18,7 +18,7 @@ def grades(book: Gradebook) -> bytes:
     lines = [[*map(_text, ["praca", *theirs, *scores, "uwagi"]), *last]]
     for row in book.rows:
         person = [row.person.cells.get(name, "") if row.person else NOT_LISTED for name in theirs]
-        work = row.paper.record.name if row.paper else (row.person and row.person.work) or ""
+        work = row.paper.attempt.name if row.paper else (row.person and row.person.work) or ""
         remarks = " ".join(remark.text for remark in row.remarks)
         lines.append([*map(_text, [work, *person]), *_automatic(row, scores), _text(remarks), *_final(row)])
     return as_csv(lines).encode("utf-8-sig")
@@ -33,10 +33,10 @@ def _text(cell: str) -> str:
 
 
 def _automatic(row: Row, columns: list[str]) -> list[str]:
-    if not row.paper or row.paper.record.results is None:
+    if not row.paper or row.paper.attempt.results is None:
         return [""] * len(columns)
-    points: Counter[str] = Counter(punkty=row.paper.record.points or 0)
-    for result in row.paper.record.results:
+    points: Counter[str] = Counter(punkty=row.paper.attempt.points or 0)
+    for result in row.paper.attempt.results:
         points["dodatki" if result.step.extra else result.step.task] += result.points
     return [str(points[column]) for column in columns]
 

@@ -12,9 +12,9 @@ from kata.course import Course, Question
 from kata.teacher.collecting.remarks import Remark, flag, note
 from kata.teacher.files.folders import Files
 from kata.teacher.grades.arithmetic import Sums, add_up, grade_for
+from kata.teacher.ledger.attempt import Attempt
 from kata.teacher.ledger.folder import ResultsFolder
 from kata.teacher.ledger.marks import CHECKED, Mark, position_of, read_marks
-from kata.teacher.ledger.record import Record
 from kata.teacher.ledger.versions import Version, Versions, fingerprint
 from kata.teacher.people.matching import match
 from kata.teacher.people.rosters import Person, Roster
@@ -25,7 +25,7 @@ class Paper:
     """One submission. A pair of people share one."""
 
     course: Course
-    record: Record
+    attempt: Attempt
     files: Files
     documents: dict[str, str]  # a fingerprint by name
     people: list[Person] = field(default_factory=list)
@@ -36,7 +36,7 @@ class Paper:
 
     @property
     def title(self) -> str:
-        return ", ".join(person.name for person in self.people if person.name) or self.record.name
+        return ", ".join(person.name for person in self.people if person.name) or self.attempt.name
 
     @cached_property
     def sheet(self) -> Sheet:
@@ -45,7 +45,7 @@ class Paper:
     @property
     def has_unread_answers(self) -> bool:
         """An answer that we do not see may then have been written all the same."""
-        return bool(self.documents or self.sheet.doubt or not self.record.has_files)
+        return bool(self.documents or self.sheet.doubt or not self.attempt.has_files)
 
     @property
     def answered(self) -> list[Question]:
@@ -54,7 +54,7 @@ class Paper:
     @cached_property
     def own_remarks(self) -> list[Remark]:
         """Those about the work itself, which the student may read too."""
-        remarks = self.record.remarks(self.course)
+        remarks = self.attempt.remarks(self.course)
         if self.sheet.doubt:
             remarks.append(flag(f"Pliku z odpowiedziami nie da się pewnie podzielić. {self.sheet.doubt}"))
         if self.documents:
@@ -68,12 +68,14 @@ class Paper:
 
     @property
     def is_flagged(self) -> bool:
-        return self.record.results is None or (any(remark.flags for remark in self.remarks) and not self.is_checked)
+        return self.attempt.results is None or (any(remark.flags for remark in self.remarks) and not self.is_checked)
 
     @property
     def sums(self) -> Sums | None:
         points = {position: mark.points for position, mark in self.marks.items() if mark.points is not None}
-        return None if self.record.results is None else add_up(self.course, self.record.results, points, self.answered)
+        return (
+            None if self.attempt.results is None else add_up(self.course, self.attempt.results, points, self.answered)
+        )
 
     @property
     def total(self) -> Decimal | None:
@@ -127,12 +129,12 @@ class Row:
 
     @property
     def label(self) -> str:
-        return self.paper.record.name if self.paper else self.person.label if self.person else ""
+        return self.paper.attempt.name if self.paper else self.person.label if self.person else ""
 
     @property
     def remarks(self) -> list[Remark]:
         remarks = [*self.extra_remarks, *(self.paper.remarks if self.paper else [])]
-        if self.paper and self.is_flagged and CHECKED in self.paper.marks and self.paper.record.results is not None:
+        if self.paper and self.is_flagged and CHECKED in self.paper.marks and self.paper.attempt.results is not None:
             stale = f"Wpis „{CHECKED}” dotyczy wcześniejszej wersji; po obejrzeniu tej zmień jego komentarz."
             remarks.append(flag(stale))
         return remarks
@@ -187,6 +189,6 @@ class Gradebook:
         return rows + [Row(None, paper, unlisted) for paper in self.papers.values() if not paper.people]
 
 
-def _paper(folder: ResultsFolder, record: Record) -> Paper:
+def _paper(folder: ResultsFolder, record: Attempt) -> Paper:
     documents = {name: fingerprint(content) for name, content in folder.stored(record, "dokumenty").items()}
     return Paper(folder.course, record, folder.stored(record, "zadania"), documents)

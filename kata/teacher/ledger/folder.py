@@ -14,7 +14,7 @@ from kata.course import BadInput, Course
 from kata.runner.scoring import draw_seed
 from kata.teacher.files.folders import Files, read_files
 from kata.teacher.ledger import older_formats
-from kata.teacher.ledger.record import Record
+from kata.teacher.ledger.attempt import Attempt
 
 _RESERVED_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 _LONGEST_NAME_BYTES = 120
@@ -41,13 +41,13 @@ class ResultsFolder:
     def save_seed(self, seed: int) -> None:
         replace_file(self.path / "ziarno.txt", f"{seed}\n")
 
-    def record_for(self, name: str) -> Record:
+    def record_for(self, name: str) -> Attempt:
         """The stored one, or a new one whose files' name is free also on a disk that ignores case."""
         if name not in self.records:
-            self.records[name] = Record(name, self._free_file_name(name))
+            self.records[name] = Attempt(name, self._free_file_name(name))
         return self.records[name]
 
-    def save(self, record: Record, seed: int) -> None:
+    def save(self, record: Attempt, seed: int) -> None:
         self.records[record.name] = record
         replace_file(self.score_path(record), record.to_json(self.course, seed))
         for former in older_formats.former_names(record.name):
@@ -64,26 +64,26 @@ class ResultsFolder:
             if unicodedata.normalize("NFC", folder.name) not in kept and folder.is_dir():
                 shutil.rmtree(folder)
 
-    def score_path(self, record: Record) -> Path:
+    def score_path(self, record: Attempt) -> Path:
         return self.path / "prace" / f"{record.file_name}.json"
 
-    def page_path(self, record: Record) -> Path:
+    def page_path(self, record: Attempt) -> Path:
         return self.path / "prace" / f"{record.file_name}.html"
 
-    def files_path(self, record: Record) -> Path:
+    def files_path(self, record: Attempt) -> Path:
         return self.path / "pliki" / record.file_name
 
-    def mends_path(self, record: Record) -> Path:
+    def mends_path(self, record: Attempt) -> Path:
         return self.path / "poprawki" / record.file_name
 
-    def stored(self, record: Record, part: str) -> Files:
+    def stored(self, record: Attempt, part: str) -> Files:
         """`zadania` is what was graded, `dokumenty` what came with it, and `oryginaly` the code before any mend."""
         return read_files(self.files_path(record) / part, "**/*")
 
-    def discard(self, record: Record, part: str) -> None:
+    def discard(self, record: Attempt, part: str) -> None:
         shutil.rmtree(self.files_path(record) / part, ignore_errors=True)
 
-    def store(self, record: Record, part: str, files: Files) -> None:
+    def store(self, record: Attempt, part: str, files: Files) -> None:
         folder = self.files_path(record) / part
         if files or part != "dokumenty":
             folder.mkdir(parents=True, exist_ok=True)
@@ -92,12 +92,12 @@ class ResultsFolder:
         for name in self.stored(record, part).keys() - files.keys():
             (folder / name).unlink()
 
-    def _load(self, path: Path) -> Record:
+    def _load(self, path: Path) -> Attempt:
         try:
-            return Record.from_json(path.read_bytes(), path.stem, self.course)
+            return Attempt.from_json(path.read_bytes(), path.stem, self.course)
         except (ValueError, KeyError, TypeError):
             has_files = (self.path / "pliki" / path.stem).is_dir()
-            return Record(path.stem, path.stem, fault=f"plik {path.name} jest uszkodzony.", has_files=has_files)
+            return Attempt(path.stem, path.stem, fault=f"plik {path.name} jest uszkodzony.", has_files=has_files)
 
     def _seeds_of_scores(self) -> Iterator[str]:
         for path in self.path.glob("prace/*.json"):

@@ -5,11 +5,11 @@ from dataclasses import replace
 from kata.teacher.collecting.entries import folder_entries
 from kata.teacher.collecting.reading import Submission, read_submission
 from kata.teacher.files.folders import Files, digest, read_files
+from kata.teacher.ledger.attempt import Attempt
 from kata.teacher.ledger.folder import ResultsFolder
-from kata.teacher.ledger.record import Record
 
 
-def take_in(folder: ResultsFolder, record: Record, submission: Submission | None) -> tuple[Record, Files]:
+def take_in(folder: ResultsFolder, record: Attempt, submission: Submission | None) -> tuple[Attempt, Files]:
     """The record, not yet judged anew, and the files to grade. With no submission, those that were stored."""
     if submission:
         handed_in = read_submission(submission, folder.course)
@@ -31,7 +31,7 @@ def take_in(folder: ResultsFolder, record: Record, submission: Submission | None
     return _with_mends(replace(record, absent=absent), mends, originals), files
 
 
-def _mends(folder: ResultsFolder, record: Record) -> Files:
+def _mends(folder: ResultsFolder, record: Attempt) -> Files:
     """Files under their final names win as they are. Any other layout is read like a submission."""
     path = folder.mends_path(record)
     if not path.is_dir():
@@ -43,7 +43,7 @@ def _mends(folder: ResultsFolder, record: Record) -> Files:
     return helpers | found | named
 
 
-def _with_mends(record: Record, mends: Files, originals: Files) -> Record:
+def _with_mends(record: Attempt, mends: Files, originals: Files) -> Attempt:
     """A mend belongs to the student's file as it was when the mend first appeared, or last changed."""
     mended, outdated = {}, []
     for name, content in mends.items():

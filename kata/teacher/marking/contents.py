@@ -36,7 +36,7 @@ def answer_groups(book: Gradebook, question: Question) -> list[list[Paper]]:
     groups: dict[tuple[bool, str], list[Paper]] = {}
     for paper in _papers_to_mark(book, question):
         is_unread = paper.has_unread_answers
-        key = (is_unread, paper.versions[question.heading][0] + (paper.record.name if is_unread else ""))
+        key = (is_unread, paper.versions[question.heading][0] + (paper.attempt.name if is_unread else ""))
         groups.setdefault(key, []).append(paper)
     return [groups[key] for key in sorted(groups, key=lambda key: (key[0], -len(groups[key]), key[1]))]
 
@@ -53,12 +53,12 @@ def progress(book: Gradebook) -> list[tuple[int, int]]:
 
 
 def task_views(paper: Paper) -> list[TaskView]:
-    results, views = {result.step: result for result in paper.record.results or []}, []
+    results, views = {result.step: result for result in paper.attempt.results or []}, []
     for task in paper.course.tasks:
         own = [results[step] for step in task.steps if step in results]
         passed, name = {result.step for result in own if result.passed}, f"{task.name}.py"
         marked = [step for step in task.steps if position_of(step) in paper.marks]
-        failed = [result for result in own if result.state == score.FAILED and task.name not in paper.record.absent]
+        failed = [result for result in own if result.state == score.FAILED and task.name not in paper.attempt.absent]
         steps = [(step, results.get(step)) for step in task.steps if step in marked or step not in passed]
         lines = [result.line for result in failed if result.file.endswith(name)]
         code = highlighted(paper.files[name], lines) if name in paper.files else Markup()

@@ -37,7 +37,7 @@ def paper() -> str:
     with _desk().opened() as book:
         shown = _asked_paper(book)
         waiting = [each for each in book.papers.values() if each.is_flagged and each is not shown]
-        following = min(waiting, key=lambda each: each.record.name < shown.record.name, default=None)
+        following = min(waiting, key=lambda each: each.attempt.name < shown.attempt.name, default=None)
         code = {"tasks": contents.task_views(shown), "helpers": contents.helper_modules(shown)}
         return _page("paper.html", book, 0, paper=shown, following=following, **code)
 
@@ -56,7 +56,7 @@ def question(number: int) -> str:
 @routes.get("/dokument")
 def document() -> Response:
     with _desk().opened() as book:
-        documents, name = book.folder.stored(_asked_paper(book).record, "dokumenty"), request.args["plik"]
+        documents, name = book.folder.stored(_asked_paper(book).attempt, "dokumenty"), request.args["plik"]
     if name not in documents:
         abort(404)
     content, name = io.BytesIO(documents[name]), " ".join(PurePosixPath(name).name.split())
@@ -66,7 +66,7 @@ def document() -> Response:
 @routes.get("/dawna-strona")
 def old_page() -> Response:
     with _desk().opened() as book:
-        record = _asked_paper(book).record
+        record = _asked_paper(book).attempt
         page = older_formats.old_page_path(book.folder.page_path(record), book.folder.files_path(record))
         if not page.is_file():
             abort(404)

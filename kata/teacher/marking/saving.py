@@ -59,7 +59,7 @@ def save(book: Gradebook, changes: Sequence[Change]) -> list[Outcome]:
 
 def export_anew(book: Gradebook) -> list[str]:
     """An export removes files that have no score, and a running `kata ocen` has stored just such files."""
-    graded = {unicodedata.normalize("NFC", paper.record.file_name) for paper in book.papers.values()}
+    graded = {unicodedata.normalize("NFC", paper.attempt.file_name) for paper in book.papers.values()}
     for path in book.folder.path.glob("pliki/*"):
         if path.is_dir() and unicodedata.normalize("NFC", path.name) not in graded:
             raise Fault(f"Praca {path.name} nie ma wyniku. Poczekaj na koniec kata ocen albo uruchom je ponownie.")
@@ -83,7 +83,7 @@ def _put(book: Gradebook, change: Change) -> Outcome | None:
 def _checked_mark(book: Gradebook, change: Change) -> Mark:
     if change.work not in book.papers:
         raise ValueError("tej pracy nie ma już w wynikach.")
-    if change.position == CHECKED and change.value and book.papers[change.work].record.results is None:
+    if change.position == CHECKED and change.value and book.papers[change.work].attempt.results is None:
         raise ValueError("ta praca nie ma wyniku testów. Najpierw powtórz kata ocen.")
     return make_mark(book.course, change.work, change.position, **change.value or {"points": "", "comment": ""})
 

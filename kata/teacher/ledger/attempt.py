@@ -16,7 +16,7 @@ from kata.verdict.wording import headline
 
 
 @dataclass
-class Record:
+class Attempt:
     name: str
     file_name: str
     results: list[Result] | None = None  # None after a fault of the grader, which is never a zero
@@ -66,7 +66,7 @@ class Record:
         return score.as_json(self.results or [], seed, **more)
 
     @classmethod
-    def from_json(cls, text: bytes, file_name: str, course: Course) -> "Record":
+    def from_json(cls, text: bytes, file_name: str, course: Course) -> "Attempt":
         """Raises ValueError, KeyError or TypeError. A step that the course no longer has is dropped."""
         values = older_formats.upgraded_score(json.loads(text))
         steps = {(step.task, step.name): step for step in course.steps}
