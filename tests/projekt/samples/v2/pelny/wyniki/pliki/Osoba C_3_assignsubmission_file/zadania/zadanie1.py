@@ -1,0 +1,6 @@
+def odwroc(napis: str) -> str:
+    return napis[::-1]
+
+
+def policz_samogloski(napis: str) -> int:
+    return sum(znak in "aąeęioóuy" for znak in napis)
