@@ -13,7 +13,7 @@ from kata.answers.reading import read_answers
 from kata.course import Course
 from kata.teacher.files.spreadsheets import polish_number
 from kata.teacher.grades.gradebook import Gradebook, Paper
-from kata.teacher.ledger import older_formats
+from kata.teacher.ledger import migration
 from kata.teacher.ledger.marks import CHECKED, CORRECTION, position_of
 from kata.verdict import score
 from kata.verdict.score import Result
@@ -27,10 +27,10 @@ _HELPERS = {"number": polish_number, "position_of": position_of, "CHECKED": CHEC
 def feedback(book: Gradebook, paper: Paper, seed: int) -> bytes:
     record = paper.attempt
     paths = book.folder.page_path(record), book.folder.files_path(record)
-    if not record.has_files and record.results is not None and (old := older_formats.old_page_path(*paths)).exists():
+    if not record.has_files and record.results is not None and (old := migration.old_page_path(*paths)).exists():
         if not paper.marks:
             return old.read_bytes()
-        older_formats.put_old_page_aside(*paths)
+        migration.put_old_page_aside(*paths)
     page = _TEMPLATES.get_template("feedback.html", globals=_HELPERS).render(
         course=book.course,
         subject=paper.title,

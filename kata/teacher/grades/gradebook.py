@@ -14,8 +14,8 @@ from kata.teacher.files.folders import Files
 from kata.teacher.grades.arithmetic import Sums, add_up, grade_for
 from kata.teacher.ledger.attempt import Attempt
 from kata.teacher.ledger.folder import ResultsFolder
+from kata.teacher.ledger.history import Version, Versions, fingerprint
 from kata.teacher.ledger.marks import CHECKED, Mark, position_of, read_marks
-from kata.teacher.ledger.versions import Version, Versions, fingerprint
 from kata.teacher.people.matching import match
 from kata.teacher.people.rosters import Person, Roster
 

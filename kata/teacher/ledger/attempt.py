@@ -8,7 +8,7 @@ from typing import Any
 from kata.common.text import shorten
 from kata.course import Course
 from kata.teacher.collecting.remarks import Remark, flag, note
-from kata.teacher.ledger import older_formats
+from kata.teacher.ledger import migration
 from kata.verdict import score
 from kata.verdict.problem import Event, Kind
 from kata.verdict.score import Result
@@ -68,7 +68,7 @@ class Attempt:
     @classmethod
     def from_json(cls, text: bytes, file_name: str, course: Course) -> "Attempt":
         """Raises ValueError, KeyError or TypeError. A step that the course no longer has is dropped."""
-        values = older_formats.upgraded_score(json.loads(text))
+        values = migration.upgraded_score(json.loads(text))
         steps = {(step.task, step.name): step for step in course.steps}
         rows = [(steps.get((row["zadanie"], row["krok"])), row) for row in values["kroki"]]
         results = None if values["punkty"] is None else [Result.from_json(step, row) for step, row in rows if step]

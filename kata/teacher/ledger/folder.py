@@ -13,7 +13,7 @@ from kata.common.files import replace_file
 from kata.course import BadInput, Course
 from kata.runner.scoring import draw_seed
 from kata.teacher.files.folders import Files, read_files
-from kata.teacher.ledger import older_formats
+from kata.teacher.ledger import migration
 from kata.teacher.ledger.attempt import Attempt
 
 _RESERVED_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
@@ -50,7 +50,7 @@ class ResultsFolder:
     def save(self, record: Attempt, seed: int) -> None:
         self.records[record.name] = record
         replace_file(self.score_path(record), record.to_json(self.course, seed))
-        for former in older_formats.former_names(record.name):
+        for former in migration.former_names(record.name):
             if former in self.records and not self.records[former].has_files:
                 self.score_path(self.records.pop(former)).unlink(missing_ok=True)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from kata.common.files import replace_file
 from kata.teacher.files import spreadsheets
-from kata.teacher.ledger import older_formats
+from kata.teacher.ledger import migration
 from kata.teacher.ledger.folder import ResultsFolder
 from kata.teacher.people.rosters import Roster, read_roster
 
@@ -17,7 +17,7 @@ def load_rosters(folder: ResultsFolder, given: Sequence[Path] = ()) -> list[Rost
     if paths := given or kept:
         return [read_roster(spreadsheets.read_bytes(path), str(path), folder.course) for path in paths]
     grades = folder.path / "oceny.csv"
-    content = older_formats.roster_in(spreadsheets.read_bytes(grades)) if grades.is_file() else b""
+    content = migration.roster_in(spreadsheets.read_bytes(grades)) if grades.is_file() else b""
     return [read_roster(content, "lista.csv", folder.course)] if content else []
 
 

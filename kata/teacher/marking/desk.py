@@ -8,8 +8,8 @@ from pathlib import Path
 from kata.course import BadInput, Course
 from kata.teacher.grades.gradebook import Gradebook
 from kata.teacher.ledger.folder import ResultsFolder
+from kata.teacher.ledger.history import fingerprint
 from kata.teacher.ledger.rosters import load_rosters
-from kata.teacher.ledger.versions import fingerprint
 
 
 class Desk:

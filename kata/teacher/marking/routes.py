@@ -9,7 +9,7 @@ from werkzeug import Response
 
 from kata.answers.reading import read_answers
 from kata.teacher.grades.gradebook import Gradebook, Paper
-from kata.teacher.ledger import older_formats
+from kata.teacher.ledger import migration
 from kata.teacher.marking import contents, saving
 from kata.teacher.marking.desk import Desk
 
@@ -67,7 +67,7 @@ def document() -> Response:
 def old_page() -> Response:
     with _desk().opened() as book:
         record = _asked_paper(book).attempt
-        page = older_formats.old_page_path(book.folder.page_path(record), book.folder.files_path(record))
+        page = migration.old_page_path(book.folder.page_path(record), book.folder.files_path(record))
         if not page.is_file():
             abort(404)
         policy = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:"

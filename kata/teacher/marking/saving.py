@@ -8,8 +8,8 @@ from typing import Any
 from kata.course import Fault
 from kata.teacher.exports import export
 from kata.teacher.grades.gradebook import Gradebook, Paper
+from kata.teacher.ledger.history import Version
 from kata.teacher.ledger.marks import CHECKED, Mark, make_mark, put_mark
-from kata.teacher.ledger.versions import Version
 
 Value = dict[str, str] | None  # a line's points and comment as the page shows them; None where there is no line
 Outcome = dict[str, Any]
