@@ -8,12 +8,18 @@ from pathlib import Path
 from kata.common.errors import Fault
 
 
-def replace_file(path: Path, content: bytes | str) -> None:
+def locked(path: Path) -> Fault:
+    message = f"Nie można zapisać pliku {path}. Jeśli jest otwarty w Excelu albo innym programie, zamknij go"
+    return Fault(f"{message} i spróbuj ponownie. Dotychczasowe wyniki są zachowane.")
+
+
+def replace_file(path: Path, content: bytes | str, drafts: Path | None = None) -> None:
+    """A kill can leave a draft: in the folder `drafts`, or else beside the file."""
     data = content.encode() if isinstance(content, str) else content
     with suppress(OSError):
         if path.read_bytes() == data:
             return
-    draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
+    draft = (drafts or path.parent) / f".{uuid.uuid4().hex}.tmp"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with draft.open("wb") as file:
@@ -22,8 +28,7 @@ def replace_file(path: Path, content: bytes | str) -> None:
             os.fsync(file.fileno())
         draft.replace(path)
     except PermissionError as error:
-        message = f"Nie można zapisać pliku {path}. Jeśli jest otwarty w Excelu albo innym programie, zamknij go"
-        raise Fault(f"{message} i spróbuj ponownie. Dotychczasowe wyniki są zachowane.") from error
+        raise locked(path) from error
     finally:
         with suppress(OSError):
             draft.unlink(missing_ok=True)

@@ -81,6 +81,7 @@ class Course:
     topic: Topic = Topic()
     diagnosis_seconds: float = 0.5
     extras_weight: Decimal = Decimal(0)
+    best_attempt_counts: bool = False  # or else the last one
     thresholds: tuple[tuple[str, Decimal], ...] = ()  # each grade with its least percentage
     retired_questions: tuple[Question, ...] = ()  # those of tasks that the teacher has removed
     warnings: tuple[str, ...] = ()

@@ -19,7 +19,7 @@ _LIMIT_KEYS = ("krok", "praca", "pokaz", "diagnoza")
 _TASK_KEYS = ("tytul", "dodatkowe", "kroki")
 _STEP_KEYS = ("parametry", "punkty", "podpowiedzi")
 _QUESTION_KEYS = ("naglowek", "tresc", "zadanie", "punkty")
-_GRADING_KEYS = ("za_odpowiedz", "waga_dodatkow", "progi")
+_GRADING_KEYS = ("za_odpowiedz", "waga_dodatkow", "progi", "liczy_sie")
 _USUAL_THRESHOLDS = {"3": 51, "3,5": 61, "4": 71, "4,5": 81, "5": 91}
 
 
@@ -58,6 +58,7 @@ def _course(root: Path, values: dict) -> Course:
         tasks=tuple(_task(name, task) for name, task in entries.named_tables("zadania", _TASK_KEYS)),
         questions=(),
         extras_weight=_exactly(grading.number("waga_dodatkow", 0)),
+        best_attempt_counts=_best_attempt_counts(grading),
         thresholds=_thresholds(grading),
         topic=_topic(root, entries.table("temat", _TOPIC_KEYS)),
     )
@@ -112,6 +113,13 @@ def _question(entries: Entries, grading: Entries) -> Question:
     return Question(
         entries.value("naglowek", str), entries.value("tresc", str), entries.value("zadanie", str, None), points
     )
+
+
+def _best_attempt_counts(grading: Entries) -> bool:
+    rule = grading.value("liczy_sie", str, "ostatnia")
+    if rule not in ("ostatnia", "najlepsza"):
+        raise ValueError(f'oceny.liczy_sie to "ostatnia" albo "najlepsza", a jest {rule!r}.')
+    return rule == "najlepsza"
 
 
 def _thresholds(grading: Entries) -> tuple[tuple[str, Decimal], ...]:

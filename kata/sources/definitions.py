@@ -40,7 +40,7 @@ def definitions(source: bytes, names: Collection[str]) -> Definitions:
             written.pop(statement.name, None)
             stubs.add(statement.name)
         elif statement.name in names and [each.arg for each in statement.args.args] != ["scene"]:  # that is a view
-            written[statement.name] = _essence(statement)
+            written[statement.name] = _essence(statement, source)
     return Definitions(written, frozenset(stubs - written.keys()))
 
 
@@ -57,12 +57,12 @@ def _bound_by(statement: ast.stmt, names: Collection[str]) -> Iterator[str]:
             yield name
 
 
-def _essence(function: ast.FunctionDef) -> str | None:
+def _essence(function: ast.FunctionDef, source: bytes) -> str:
     body = function.body[1:] if ast.get_docstring(function) is not None else function.body
     try:
         return ast.dump(ast.Module(body, []))
-    except RecursionError:
-        return None
+    except (RecursionError, ValueError):  # too deep, or with a number too long to print: the whole file stands for it
+        return repr(source)
 
 
 def misplaced(course: Course, folder: Path) -> dict[Step, str]:

@@ -44,8 +44,11 @@ def ocen(
     lista: Annotated[
         list[Path] | None,
         typer.Option(
-            metavar="PLIK", help="Lista osób: z Moodle, USOS, Classroom 50 albo z kolumną praca. Można podać dwie."
+            metavar="PLIK", help="Lista osób: z Moodle, USOS, Classroom 50 albo z kolumną praca. Można podać kilka."
         ),
+    ] = None,
+    usun_liste: Annotated[
+        list[str] | None, typer.Option(metavar="NAZWA", help="Przestań używać tej listy z katalogu listy.")
     ] = None,
     procesy: Annotated[str | None, typer.Option(metavar="N", help="Ile prac naraz (domyślnie: ile rdzeni).")] = None,
     ziarno: Annotated[str | None, typer.Option(metavar="N", help="Ziarno testów ukrytych (domyślnie losowe).")] = None,
@@ -59,13 +62,14 @@ def ocen(
     course = current_course(PACKAGED_COURSE)
     processes = None if procesy is None else whole_number("--procesy", procesy, 1, 1000)
     seed = None if ziarno is None else whole_number("--ziarno", ziarno, 0, 2**63)
-    table = checked_table(course, dane).path
-    grade_class(course, Request(prace, do, lista or [], processes, seed, table, bez_piaskownicy))
+    checked_table(course, dane)
+    grade_class(course, Request(prace, do, lista or [], usun_liste or [], processes, seed, dane, bez_piaskownicy))
 
 
 def powtorz(
     wyniki: Results,
     praca: Annotated[str, typer.Argument(metavar="PRACA", help="Nazwa z kolumny praca w oceny.csv.")],
+    proba: Annotated[str | None, typer.Option(metavar="N", help="Numer próby (domyślnie ta, która się liczy).")] = None,
     dane: Data = None,
     bez_piaskownicy: Unconfined = False,
 ) -> None:
@@ -74,7 +78,9 @@ def powtorz(
         from kata.teacher.appeal import repeat
 
     course = current_course(PACKAGED_COURSE)
-    repeat(course, wyniki, praca, checked_table(course, dane).path, bez_piaskownicy)
+    number = None if proba is None else whole_number("--proba", proba, 1, 10**6)
+    checked_table(course, dane)
+    repeat(course, wyniki, praca, number, dane, bez_piaskownicy)
 
 
 def przejrzyj(

@@ -1,28 +1,36 @@
 """`kata ocen`: collect, grade, mark and export. It can be stopped and started again at any moment."""
 
 import os
+from collections.abc import Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
+from fnmatch import fnmatch
 from pathlib import Path
 
 from kata.course import BadInput, Course, Fault
 from kata.runner.pool import Pool, result_of
+from kata.runner.scoring import draw_seed
+from kata.teacher import summary
 from kata.teacher.collecting.grouping import Collection, find_submissions
 from kata.teacher.confinement import Confinement
-from kata.teacher.exports import FOR_OTHER_SYSTEMS, export
-from kata.teacher.files.folders import code_among, digest
+from kata.teacher.exports import PLACES, attempts, export, mend_exports, writing
+from kata.teacher.files import spreadsheets
+from kata.teacher.grades.attempts import counted_attempts
 from kata.teacher.grades.gradebook import Gradebook
 from kata.teacher.judging.digest import verdict_digest
 from kata.teacher.judging.grader import Grader
 from kata.teacher.judging.safety import chosen_confinement
 from kata.teacher.ledger.attempt import Attempt
 from kata.teacher.ledger.folder import ResultsFolder
+from kata.teacher.ledger.history import History
 from kata.teacher.ledger.intake import take_in
-from kata.teacher.ledger.marks import read_marks
-from kata.teacher.ledger.rosters import keep_rosters, load_rosters
+from kata.teacher.ledger.marks import REMOVED, Marks
+from kata.teacher.ledger.marks_file import MarksFile
+from kata.teacher.ledger.opening import only_run, open_folder
+from kata.teacher.ledger.rosters import keep_rosters, kept_rosters, renewed
+from kata.teacher.people.rosters import Roster, read_roster
 from kata.terminal import say
 from kata.terminal.progress import progress_bar
-from kata.verdict.score import total
 
 
 @dataclass(frozen=True)
@@ -30,6 +38,7 @@ class Request:
     source: Path
     out: Path
     rosters: list[Path] = field(default_factory=list)
+    dropped_rosters: list[str] = field(default_factory=list)
     processes: int | None = None
     seed: int | None = None
     data: Path | None = None
@@ -37,59 +46,82 @@ class Request:
 
 
 def grade_class(course: Course, request: Request) -> None:
-    if request.out.resolve().is_relative_to(request.source.resolve()):
-        raise BadInput("Katalog z wynikami nie może leżeć wśród prac.")
-    folder = ResultsFolder(request.out, course)
-    before = _points(folder)
-    seed, rosters = folder.seed(request.seed), load_rosters(folder, request.rosters)
-    with ExitStack() as archives:
-        collection = find_submissions(request.source, course, archives)
-        read_marks(folder.path, course, {*folder.records, *(each.name for each in collection.submissions)})
+    _refuse_overlap(request)
+    given = [read_roster(spreadsheets.read_bytes(path), str(path.resolve()), course) for path in request.rosters]
+    with ExitStack() as stack:
+        collection = find_submissions(request.source, course, stack)
         confinement = chosen_confinement(course, [request.source, request.out], request.unconfined)
-        folder.save_seed(seed)
-        keep_rosters(folder, rosters)
-        say(f"Liczba prac: {len(collection.submissions)}. Ziarno: {seed}")
-        tests = verdict_digest(course, seed, request.data)
-        waiting = _collect(folder, collection, tests, seed)
-    if waiting:
-        _grade(folder, waiting, request, confinement, seed)
-    _report_changes(folder, before, collection)
-    book = Gradebook(folder, rosters)
-    _report(book, export(book))
-    if any(record.fault for record in folder.records.values()):
+        folder = open_folder(request.out, course, may_be_new=True)
+        stack.enter_context(only_run(folder))
+        marks = _settle(folder, request, given, collection)
+        before = counted_attempts(course, folder.works(), marks)
+        _collect(folder, request.source, collection, before)
+        _grade(folder, marks, confinement, request.processes or _cores())
+        book = Gradebook(folder)
+        summary.of_changes(before, book)
+        summary.of_exports(book, export(book))
+    if any(attempt.fault for paper in book.papers.values() for attempt in paper.attempts):
         raise Fault("Części prac nie udało się ocenić (zobacz uwagi). Usuń przyczynę i powtórz polecenie.")
 
 
-def _collect(folder: ResultsFolder, collection: Collection, tests: str, seed: int) -> list[Attempt]:
-    """Stores everybody's files, and returns the records whose code or tests have changed."""
-    submissions = {submission.name: submission for submission in collection.submissions}
-    stored = [name for name, record in folder.records.items() if (folder.files_path(record) / "zadania").is_dir()]
-    waiting = []
-    for name in sorted({*submissions, *stored}):
-        record, files = take_in(folder, folder.record_for(name), submissions.get(name))
-        work = digest(code_among(files))
-        if record.results is not None and (record.work_digest, record.tests_digest) == (work, tests):
-            folder.save(record, seed)
-        else:
-            waiting.append(replace(record, work_digest=work, tests_digest=tests))
-    return waiting
+def _refuse_overlap(request: Request) -> None:
+    out = request.out.resolve()
+    if out.is_relative_to(request.source.resolve()):
+        raise BadInput("Katalog z wynikami nie może leżeć wśród prac.")
+    for path in filter(None, [request.source, *request.rosters, request.data]):
+        inside = path.resolve().relative_to(out).parts if path.resolve().is_relative_to(out) else ()
+        if inside and any(fnmatch(inside[0].lower(), place) for place in PLACES):
+            raise BadInput(f"{path} leży tam, gdzie kata ocen zapisuje wyniki. Podaj w opcji --do inny katalog.")
 
 
-def _grade(
-    folder: ResultsFolder, waiting: list[Attempt], request: Request, confinement: Confinement, seed: int
-) -> None:
-    course, tests = folder.course, waiting[0].tests_digest
+def _settle(folder: ResultsFolder, request: Request, given: list[Roster], collection: Collection) -> Marks:
+    """Keeps the seed, the rosters and the table, once they and the marks are known to be usable."""
+    with folder.journal.writing():
+        rosters = renewed(kept_rosters(folder), given, request.dropped_rosters)
+        file = MarksFile(folder, rosters.values(), [submission.name for submission in collection.submissions])
+        known, marks = History(folder).marks(), file.recorded()
+        folder.keep_seed(request.seed)
+        keep_rosters(folder, rosters)
+        if request.data:
+            folder.keep_table(request.data)
+    summary.of_settings(folder, collection, rosters, [mark for key, mark in known.items() if key not in marks])
+    return marks
+
+
+def _collect(folder: ResultsFolder, source: Path, collection: Collection, counted: Mapping[str, Attempt]) -> None:
+    """Feedback shows the hidden tests' inputs, so what arrives after any export gets a new seed."""
+    seed = draw_seed() if folder.has_exports else folder.keep_seed(None)
+    summary.of_old_versions(take_in(folder, source, collection.submissions, seed, counted))
+
+
+def _grade(folder: ResultsFolder, marks: Marks, confinement: Confinement, processes: int) -> None:
+    course, table, works = folder.course, folder.table(), folder.works()
+    tests, everything = verdict_digest(course, table), [attempt for work in works.values() for attempt in work]
+    judged = [each for each in everything if each.results is not None and each.tests_digest == tests]
+    waiting = [
+        each for each in everything if each.can_be_graded and (each.results is None or each.tests_digest != tests)
+    ]
+    if not waiting:
+        return
+    if folder.has_exports:
+        mend_exports(folder)
     if len(course.test_folders) < 2:
         say(f"Uwaga: w {course.root} nie ma testów ukrytych, więc ocena opiera się na samych jawnych.", "bold red")
-    are_proven = any(record.tests_digest == tests and not record.fault for record in folder.records.values())
-    pool = Pool(request.processes or _cores())
-    grader = Grader(course, confinement, request.data, pool.runner)
+    unproven = {each.seed for each in waiting} - {each.seed for each in judged}
+    counted = counted_attempts(course, works, marks)
+    pool = Pool(processes)
+    grader = Grader(course, confinement, table, pool.runner)
     with progress_bar("Oceniam", len(waiting)) as advance, grader, pool:
-        proof = pool.submit(lambda: None if are_proven else grader.check_reference(seed))
-        futures = [pool.submit(_judged, record, folder, grader, seed) for record in waiting]
-        result_of(proof)
+        proofs = [pool.submit(grader.check_reference, seed) for seed in unproven]
+        waiting.sort(key=lambda attempt: attempt.seed)  # a judge remembers one seed's expected values
+        futures = [pool.submit(_judged, attempt, folder, grader, tests) for attempt in waiting]
+        for proof in proofs:
+            result_of(proof)
+        folder.keep(attempt.without_verdict() for attempt in waiting)  # a stop must not leave two tests' verdicts mixed
         for future in pool.as_they_end(futures):
-            folder.save(future.result(), seed)
+            folder.keep([attempt := future.result()])
+            if counted[attempt.name].number == attempt.number and (attempt.name, REMOVED) not in marks:
+                summary.warn(writing.write(folder, attempts.score(course, attempt)))
             advance()
 
 
@@ -97,40 +129,9 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _judged(record: Attempt, folder: ResultsFolder, grader: Grader, seed: int) -> Attempt:
-    record = replace(record, confinement=grader.confinement.name)
+def _judged(attempt: Attempt, folder: ResultsFolder, grader: Grader, tests: str) -> Attempt:
+    attempt = replace(attempt.without_verdict(), confinement=grader.confinement.name, tests_digest=tests)
     try:
-        return replace(record, results=grader.grade(code_among(folder.stored(record, "zadania")), seed), fault="")
-    except (Fault, OSError) as fault:
-        return replace(record, results=None, fault=str(fault))
-
-
-def _report_changes(folder: ResultsFolder, before: dict[str, tuple[int, int] | None], collection: Collection) -> None:
-    for name, now in _points(folder).items():
-        if name in before and before[name] != now:
-            (old, old_extra), (new, new_extra) = before[name] or ("brak", 0), now or ("brak", 0)
-            extras = f" (dodatki: z {old_extra} na {new_extra})" if old_extra != new_extra else ""
-            say(f"Zmiana punktów: {name}: z {old} na {new}{extras}")
-    if collection.skipped:
-        say(f"Pominięto pliki, które nie wyglądają na pracę: {', '.join(collection.skipped)}", "yellow")
-
-
-def _points(folder: ResultsFolder) -> dict[str, tuple[int, int] | None]:
-    """Of the main tasks and of the extras."""
-    return {
-        name: None if record.results is None else (total(record.results)[0], total(record.results, extra=True)[0])
-        for name, record in folder.records.items()
-    }
-
-
-def _report(book: Gradebook, notes: list[str]) -> None:
-    out = book.folder.path
-    say(f"Oceny: {out / 'oceny.csv'}\nPodsumowanie: {out / 'grupa.html'}\nStrony dla studentów: {out / 'prace'}")
-    if ready := [name for name in FOR_OTHER_SYSTEMS if (out / name).exists()]:
-        say(f"Do wgrania: {', '.join(ready)}")
-    for line in notes:
-        say(line, "yellow")
-    if flagged := [row for row in book.rows if row.is_flagged]:
-        say(f"Do sprawdzenia w kata przejrzyj ({len(flagged)}):", "bold yellow")
-        for row in flagged:
-            say(f"  {row.label}: {' '.join(remark.text for remark in row.remarks if remark.flags)}", "yellow")
+        return replace(attempt, results=grader.grade(folder.journal.files(attempt.code), attempt.seed))
+    except Exception as error:  # whatever one work does to the grader, the rest of the class is graded
+        return replace(attempt, fault=str(error) if isinstance(error, Fault | OSError) else f"{error!r:.200}.")

@@ -5,11 +5,17 @@ import pytest
 
 from kata.runner import Runner
 from tests.projekt.helpers import COURSE
+from tests.projekt.ledgers import Teacher
 
 collect_ignore = ["samples"]
 
 # A shell's background job ignores Ctrl-C, and would pass that on to the commands that the tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.fixture
+def teacher(tmp_path):
+    return Teacher(tmp_path)
 
 
 @pytest.fixture(scope="session")

@@ -16,19 +16,20 @@ from kata.teacher.collecting.remarks import flag
 from kata.teacher.exports import export
 from kata.teacher.grades.arithmetic import add_up, grade_for
 from kata.teacher.grades.gradebook import Gradebook
-from kata.teacher.ledger.folder import ResultsFolder
-from kata.teacher.ledger.marks import make_mark, put_mark, read_marks
+from kata.teacher.ledger.marks import make_mark
+from kata.teacher.ledger.marks_file import MarksFile
+from kata.teacher.ledger.rosters import keep_rosters
 from kata.teacher.people.rosters import read_roster
 from kata.verdict.problem import Kind, Problem
 from kata.verdict.score import Result
 from tests.projekt import systems
 from tests.projekt.helpers import COURSE
+from tests.projekt.ledgers import HEADER, keep_attempt, moodle, opened
 from tests.projekt.systems import grades_table, protocol, worksheet
 
 WITH_POINTS = replace(
     COURSE, questions=tuple(replace(each, points=Decimal(2)) for each in COURSE.questions), extras_weight=Decimal("0.5")
 )
-HEADER = "praca;pozycja;punkty;komentarz\n"
 quick = settings(derandomize=True, max_examples=60, deadline=None, database=None)
 
 
@@ -36,27 +37,21 @@ def results(passed=25):
     return [Result(step, "zaliczony" if n < passed else "nierozpoczety") for n, step in enumerate(COURSE.steps)]
 
 
-def moodle(name, number):
-    return f"{name}_{number}_assignsubmission_file"
-
-
 class Class:
     def __init__(self, path, *names, course=COURSE):
-        self.path, self.folder = path, ResultsFolder(path, course)
-        self.folder.save_seed(1)
+        self.path, self.folder = path, opened(path, course)
         for name in names:
             self.hand_in(name)
 
     def hand_in(self, name, files=(), **fields):
-        record = replace(self.folder.record_for(name), **{"results": results()} | fields)
-        self.folder.store(record, "zadania", dict(files))
-        self.folder.save(record, 1)
-        return record
+        modules = {f"{task.name}.py": b"" for task in COURSE.tasks}
+        keep_attempt(self.folder, name, modules | dict(files), **{"results": results()} | fields)
 
     def rows(self, *rosters, marks=None):
         if marks is not None:
             (self.path / "reczne.csv").write_text(HEADER + marks, "cp1250")
-        self.notes = export(Gradebook(self.folder, [read_roster(each, "lista", COURSE) for each in rosters]))
+        keep_rosters(self.folder, {n: read_roster(each, "lista", COURSE) for n, each in enumerate(rosters, 1)})
+        self.notes = export(Gradebook(self.folder)).notes
         return grades_table(self.path)
 
 
@@ -140,7 +135,7 @@ def test_moodles_worksheet_goes_back_filled_in_and_otherwise_untouched(tmp_path,
     assert (grades, comments[2]) == ({1: 7.5, 2: 0.3}, '-1, "bo tak"\nkoniec')
     assert [note for note in group.notes if "zmieni" in note] == ["moodle.csv zmieni ocenę: Osoba A: z 3,00 na 7,5"]
     pages = systems.moodle_imports_files((tmp_path / "moodle-opinie.zip").read_bytes())
-    assert list(pages) == [1, 2, 3] and "Stopień: 2" in pages[2] and "Stopień" not in pages[3]
+    assert list(pages) == [1, 2] and "Stopień: 2" in pages[2]
 
 
 def test_a_teams_number_is_not_taken_for_a_participants(tmp_path):
@@ -191,23 +186,29 @@ def test_between_namesakes_nobody_guesses(tmp_path):
         ("a;korekta;01.maj;", "nie jest liczbą"),
         ("a;korekta;NaN;", "nie jest liczbą"),
         ("a;sprawdzone;1;", "nie ma punktów"),
+        ("a;wstrzymaj;1;", "nie ma punktów"),
+        ("a;próba;;", "numeru próby"),
+        ("a;proba;1,5;", "numeru próby"),
+        ("a;proba;2;", "ostatnia próba pracy a ma numer 1"),
         ("a;korekta;1;raz;dwa", "więcej pól"),
     ],
 )
 def test_a_bad_mark_is_refused_with_its_line(tmp_path, line, says):
+    file = MarksFile(opened(tmp_path, WITH_POINTS), [], ["a"])
     (tmp_path / "reczne.csv").write_text(f"{HEADER}a;Pytanie 1;1;\n\n{line}", "utf-8")
     with pytest.raises(BadInput, match=f"wiersz 4: .*{says}"):
-        read_marks(tmp_path, WITH_POINTS, ["a"])
+        file.read()
 
 
 @quick
 @given(st.text('aż=-;,"\n ', max_size=12), st.decimals(-99, 99, places=2))
 def test_a_mark_is_read_as_it_was_put_and_other_lines_stay(tmp_path_factory, comment, points):
     folder = tmp_path_factory.mktemp("marks")
+    file = MarksFile(opened(folder, WITH_POINTS), [], ["a", "=b"])
     (folder / "reczne.csv").write_text("praca,moje,pozycja,punkty\na,notatka,Pytanie 1,1.5\n", "utf-8")
     mark = make_mark(WITH_POINTS, "=b", "korekta", str(points), comment)
-    put_mark(folder, WITH_POINTS, ["a", "=b"], mark)
-    assert list(read_marks(folder, WITH_POINTS, ["a", "=b"]).values()) == [
+    file.put(mark)
+    assert list(file.read().values()) == [
         make_mark(WITH_POINTS, "a", "Pytanie 1", "1,5", ""),
         mark,
     ]
@@ -233,7 +234,7 @@ def test_the_sum_and_the_grade_follow_the_formula(passed, quarters, correction, 
 def test_a_grade_waits_for_every_answer_that_may_be_there(tmp_path):
     group = Class(tmp_path, "nic", course=WITH_POINTS)
     group.hand_in("md", {"odpowiedzi.md": b"## Pytanie 1\n<b>tak</b>"})
-    group.folder.store(group.hand_in("docx"), "dokumenty", {"odpowiedzi.docx": b"x"})
+    group.hand_in("docx", documents={"odpowiedzi.docx": b"x"})
     assert columns(group.rows(), "praca", "razem") == [("docx", ""), ("md", ""), ("nic", "100")]
     assert "Do oceny: 13 odpowiedzi" in group.notes[-1]
     rows = group.rows(marks="md;Pytanie 1;1,5;Zgrabnie, <i>żółć</i>\nmd;korekta;-10;spóźnienie\nmd;zadanie1/gini;0.5;")

@@ -6,7 +6,9 @@ import sys
 import psutil
 import pytest
 
+from kata.course import load_course
 from tests.projekt.helpers import Background, copy_course, definition, make_work, run_kata
+from tests.projekt.ledgers import opened
 from tests.projekt.systems import grades_table
 
 
@@ -41,7 +43,7 @@ def test_a_small_class_is_graded_and_names_stay_text(tmp_path, course_without_so
     done = run_kata("ocen", tmp_path / "prace", "--do", out, "--ziarno=5", cwd=course_without_solutions)
     assert done.returncode == 0 and ("w piaskownicy" in done.stdout or "z Twoimi uprawnieniami" in done.stdout)
     first, second = (list(row.values()) for row in grades_table(out))
-    assert first == ["'=1+1", "14", "14", *"000000", "8", "", "", "0", "0", "14", "2"]
+    assert first == ["'=1+1", "14", "14", *"000000", "8", "", "", "0", "0", "14", "2", "1"]
     assert second[:10] == ["b", *"000000000"] and "się nie wczytał" in second[10] and second[11] == "tak"
     score = json.loads((out / "prace" / "b.json").read_bytes())
     assert (score["ziarno"], score["maks"], len(score["kroki"])) == (5, 100, 25)
@@ -62,7 +64,7 @@ def test_tests_that_fail_the_reference_solution_grade_nobody(tmp_path):
     make_work(tmp_path / "prace" / "a", ["zadanie1"])
     done = run_kata("ocen", tmp_path / "prace", "--do", tmp_path / "wyniki", cwd=root)
     assert done.returncode == 1 and "wzorcowe nie zalicza kroku gini" in done.stdout
-    assert sorted(path.name for path in (tmp_path / "wyniki").iterdir()) == ["pliki", "ziarno.txt"]
+    assert sorted(path.name for path in (tmp_path / "wyniki").iterdir()) == [".kata", "dziennik.sqlite"]
 
 
 @pytest.mark.slow
@@ -83,18 +85,21 @@ def test_a_class_of_six_killed_halfway_goes_on_where_it_stopped(tmp_path):
         make_work(tmp_path / "prace" / name / "zadania", **work)
     with Background("ocen", tmp_path / "prace", "--do", out, "--procesy=2", cwd=root) as first:
         first.wait_until((out / "prace" / "b.json").exists)
+        second = run_kata("ocen", tmp_path / "prace", "--do", out, cwd=root)
+        assert second.returncode == 2 and f"proces {first.process.pid}," in second.stdout
         workers = psutil.Process(first.process.pid).children(recursive=True)
     psutil.wait_procs(workers, timeout=10)
     assert not (out / "oceny.csv").exists() and not [w for w in workers if w.is_running() and w.status() != "zombie"]
-    saved = json.loads((out / "prace" / "b.json").read_bytes())
-    saved["kroki"][0]["szczegoly"] = {"kind": "wynik", "note": "from the first run"}
-    (out / "prace" / "b.json").write_text(json.dumps(saved))
+    saved = (out / "prace" / "b.json").read_bytes()
     make_work(tmp_path / "prace" / "a" / "zadania", ["zadanie5"])  # changed files are graded again
 
-    assert run_kata("ocen", tmp_path / "prace", "--do", out, cwd=root).returncode == 0
+    left = sum(attempt.results is None for work in opened(out, load_course(root)).works().values() for attempt in work)
+    done = run_kata("ocen", tmp_path / "prace", "--do", out, cwd=root)
+    assert done.returncode == 0 and left < 6 and f"{left + 1}/{left + 1}" in done.stdout
     assert {row["praca"]: int(row["punkty"]) for row in grades_table(out)} == {
         n: p for n, (p, _) in expected.items()
     } | {"a": 12}
-    assert "from the first run" in (out / "prace" / "b.json").read_text("utf-8")
-    assert {json.loads(path.read_bytes())["ziarno"] for path in out.glob("prace/*.json")} == {saved["ziarno"]}
+    seeds = {path.stem: json.loads(path.read_bytes())["ziarno"] for path in out.glob("prace/*.json")}
+    assert (out / "prace" / "b.json").read_bytes() == saved
+    assert [name for name, seed in seeds.items() if seed != seeds["b"]] == ["a"]
     assert ["sleep", "987"] not in [process.info["cmdline"] for process in psutil.process_iter(["cmdline"])]

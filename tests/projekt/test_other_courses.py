@@ -1,6 +1,5 @@
 """An exercise on another subject, and the files that release 1.0.0 stored, work with today's engine."""
 
-import json
 import re
 import shutil
 
@@ -9,7 +8,6 @@ import pytest
 from kata.course import load_course
 from kata.runner import Job, Runner
 from kata.teacher.files.folders import write_files
-from kata.teacher.ledger.attempt import Attempt
 from tests.projekt.helpers import (
     COURSE,
     ROOT,
@@ -132,11 +130,3 @@ def test_an_exercise_without_scikit_learn_is_not_told_to_import_it(tmp_path):
 def test_a_course_file_of_release_1_means_trees_and_forests():
     course = load_course(SAMPLES / "v1")
     assert (course.topic, course.warnings, course.maximum, len(course.questions)) == (COURSE.topic, (), 18, 1)
-
-
-def test_a_score_of_release_1_keeps_its_words():
-    stored = (SAMPLES / "v1" / "wyniki" / "prace" / "b.json").read_bytes()
-    rows = [row | {"rodzaj": "", "przyczyna": ""} for row in json.loads(stored)["kroki"]]
-    for _ in range(2):
-        stored = Attempt.from_json(stored, "b", COURSE).to_json(COURSE, 0)
-        assert json.loads(stored)["kroki"] == rows

@@ -52,9 +52,10 @@ def test_the_folder_only_gains(tmp_path, grade):
     write_files(out / "poprawki" / "c", {"zadanie1.py": SOLVED})
     assert grade({"b/zadanie1.py": HALF})["c"] == ("5", "") and "c: z 0 na 5" in grade.said
     assert "poprawione przez" in (out / "prace" / "c.html").read_text("utf-8")
+    assert grade({"c/zadanie1.py": HALF})["c"] == ("5", "tak") and "po poprawce" in grade.said
     assert grade({"c/zadanie1.py": HALF})["c"] == ("5", "tak") and "Oceniam" not in grade.said
     shutil.rmtree(out / "poprawki")
-    (out / "prace" / "a.json").unlink()
+    (out / "reczne.csv").write_text("praca;pozycja;punkty\na;usun;")
     assert grade({"b/zadanie1.py": HALF}) == {"a": ("", ""), "b": ("3", ""), "c": ("3", "")}
     assert not (out / "prace" / "a.html").exists() and not (out / "pliki" / "a").exists()
 
@@ -69,11 +70,11 @@ def test_only_what_can_alter_a_verdict_regrades(tmp_path):
     root = copy_course(tmp_path / "kurs")
 
     def regrades(file, old, new):
-        before = verdict_digest(load_course(root), 1, None)
+        before = verdict_digest(load_course(root), None)
         text = (root / file).read_text("utf-8")
         assert old in text
         (root / file).write_text(text.replace(old, new, 1), "utf-8")
-        return verdict_digest(load_course(root), 1, None) != before
+        return verdict_digest(load_course(root), None) != before
 
     assert not regrades("kurs.toml", "Zajrzyj", "Sięgnij") and not regrades("kurs.toml", "punkty = 7", "punkty = 8")
     assert not regrades("kurs.toml", "# [oceny]\n# za_odpowiedz = 0", "[oceny]\nza_odpowiedz = 1")
@@ -117,7 +118,7 @@ def test_a_folder_of_format_2_keeps_its_grades_marks_and_cleared_flags(tmp_path,
     before = grades_table(out)
     assert [row["razem"] for row in before] == ["5", "4", "3", ""]
     grade({"a/zadanie1.py": (out / "pliki" / "a" / "zadania" / "zadanie1.py").read_bytes()})
-    assert grades_table(out) == before
+    assert grades_table(out) == [row | {"proba": "1" if row["punkty"] else ""} for row in before]
 
 
 @pytest.mark.slow

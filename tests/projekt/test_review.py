@@ -15,32 +15,30 @@ from werkzeug.serving import make_server
 
 from kata.course import Fault
 from kata.teacher.collecting.remarks import flag
-from kata.teacher.ledger import marks
-from kata.teacher.ledger.attempt import Attempt
+from kata.teacher.ledger import marks, marks_file
 from kata.teacher.ledger.folder import ResultsFolder
+from kata.teacher.ledger.opening import only_run
 from kata.teacher.marking.app import make_app
 from kata.teacher.marking.desk import Desk
 from kata.verdict import score
 from kata.verdict.problem import Kind, Place, Problem
 from kata.verdict.score import Result
 from tests.projekt.helpers import COURSE, MAIN_STEPS, PATIENCE, Background, copy_sample, needs, run, run_kata
+from tests.projekt.ledgers import HEADER, keep_attempt, opened
+from tests.projekt.systems import grades_table
 
 SCORED = replace(COURSE, questions=tuple(replace(question, points=Decimal(2)) for question in COURSE.questions))
 QUESTION = SCORED.questions[0]
 HOSTILE = "<script>alert(1)</script> ![obraz](obraz.png) <img src=x onerror=alert(1)>"
 HOME = "http://127.0.0.1:8000"
-HEADER = "praca;pozycja;punkty;komentarz\n"
 
 
-def hand_in(path, name, answer, documents=None, **changes):
-    folder = ResultsFolder(path, SCORED)
+def hand_in(path, name, answer, documents=(), **changes):
     results = [Result(step, score.PASSED) for step in MAIN_STEPS]
-    record = replace(Attempt(name, name, results), **changes)
     sheet = f"## {QUESTION.heading}\n\n{answer}\n" if answer else ""
     code = f"def gini(etykiety):\n    return '{HOSTILE}'\n"
-    folder.store(record, "zadania", {"odpowiedzi.md": sheet.encode(), "zadanie1.py": code.encode()})
-    folder.store(record, "dokumenty", documents or {})
-    folder.save(record, 1)
+    files = {"odpowiedzi.md": sheet.encode(), "zadanie1.py": code.encode()}
+    keep_attempt(opened(path, SCORED), name, files, documents, **{"results": results} | changes)
 
 
 @pytest.fixture
@@ -56,7 +54,7 @@ def results(tmp_path):
 
 
 def written(path):
-    file = path / marks.FILE_NAME
+    file = path / marks_file.FILE_NAME
     return file.read_text("utf-8-sig").splitlines()[1:] if file.exists() else []
 
 
@@ -66,7 +64,7 @@ def value(points="", comment=""):
 
 class Client:
     def __init__(self, path, course=SCORED):
-        self.desk = Desk(path, course)
+        self.desk = Desk(opened(path, course))
         self.app = make_app(self.desk, "token", 8000)
 
     def get(self, path, **options):
@@ -128,7 +126,7 @@ def test_a_malformed_request_is_refused(results, body):
 
 def test_an_edit_by_hand_is_never_overwritten(results):
     client = Client(results)
-    (results / marks.FILE_NAME).write_text(f"{HEADER}Osoba 01;Zadanie 2;1;Z Excela\n", "utf-8")
+    (results / marks_file.FILE_NAME).write_text(f"{HEADER}Osoba 01;Zadanie 2;1;Z Excela\n", "utf-8")
     outcome = client.save("Osoba 01", value("2"))
     assert (outcome["status"], outcome["value"]) == ("conflict", value("1", "Z Excela"))
     client.save("Osoba 02", value("2"))
@@ -180,10 +178,37 @@ def test_without_points_the_page_says_how_to_turn_them_on(results):
     assert client.save("Osoba 01", value(comment="Dobrze"))["status"] == "saved"
 
 
-def test_an_export_spares_files_that_are_still_being_graded(results):
+def test_marks_are_saved_and_exported_during_a_run(results):
     client = Client(results)
-    ResultsFolder(results, SCORED).store(Attempt("Nowa", "Nowa"), "zadania", {"zadanie1.py": b""})
-    assert "kata ocen" in client.post("eksport", {}).text and (results / "pliki" / "Nowa").exists()
+    with only_run(opened(results, SCORED)):
+        hand_in(results, "Osoba 02", "Nowa.", number=2, results=None)
+        assert (
+            client.save("Osoba 01", value("2"))["status"] == "saved" and client.post("eksport", {}).status_code == 200
+        )
+    assert [(row["razem"], row["do_sprawdzenia"]) for row in grades_table(results)[:2]] == [("102", ""), ("", "tak")]
+
+
+def test_a_work_shows_its_attempts_their_difference_and_the_history_of_its_marks(results):
+    client = Client(results)
+    client.save("Osoba 01", value("1", "Pierwszy"))
+    client.save("Osoba 01", None, value("1", "Pierwszy"))
+    hand_in(results, "Osoba 01", "Przy sześciu.", number=2)
+    hand_in(results, "Osoba 01", HOSTILE, number=3, origin="/prace/<b>")
+    page = client.get("praca?nazwa=Osoba 01").text
+    assert all(
+        text in page for text in ("3, liczy się", "/prace/&lt;b&gt;", "Pierwszy", "wpis usunięty", "roznice/1/3")
+    )
+    page = client.get("roznice/1/3?nazwa=Osoba 01").text
+    assert '"removed">-Przy **czterech**.' in page and '"added">+&lt;script&gt;' in page and "sześciu" not in page
+    assert client.get("roznice/1/4?nazwa=Osoba 01").status_code == 404
+
+
+def test_a_mark_on_an_old_scale_can_be_confirmed_if_it_fits(results):
+    Client(results).save("Osoba 01", value("1"))
+    Client(results).save("Osoba 02", value("2"))
+    client = Client(results, replace(SCORED, questions=(replace(QUESTION, points=Decimal(1)),)))
+    assert client.save("Osoba 01", value("1"))["outdated"] is False
+    assert client.save("Osoba 02", value("2"))["status"] == "invalid"
 
 
 def test_the_command_explains_what_it_cannot_use(results, tmp_path):
@@ -195,7 +220,7 @@ def test_the_command_explains_what_it_cannot_use(results, tmp_path):
     assert "nie ma wyników" in refusal(tmp_path)
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "zajęty" in refusal(results, f"--port={taken.getsockname()[1]}")
-    (results / marks.FILE_NAME).write_text(f"{HEADER}Nikt;korekta;1;\n", "utf-8")
+    (results / marks_file.FILE_NAME).write_text(f"{HEADER}Nikt;korekta;1;\n", "utf-8")
     assert "wiersz 2" in refusal(results)
 
 
@@ -218,7 +243,7 @@ def test_the_command_serves_until_ctrl_c(results):
 @contextmanager
 def serving(path):
     server = make_server("127.0.0.1", 0, None, threaded=True)
-    server.app = make_app(Desk(path, SCORED), "token", server.port)
+    server.app = make_app(Desk(opened(path, SCORED)), "token", server.port)
     threading.Thread(target=server.serve_forever, daemon=True).start()
     server.url = f"http://127.0.0.1:{server.port}/token/"
     yield server
@@ -318,7 +343,7 @@ def test_a_failed_save_is_shown_and_tried_again(results, open_tab, monkeypatch):
 
     page = open_tab("pytanie/1")
     with monkeypatch.context() as patch:
-        patch.setattr(marks, "replace_file", locked)
+        patch.setattr(ResultsFolder, "write", locked)
         press(page, "j", "1")
         page.get_by_text("Nie zapisano. Plik jest otwarty").wait_for()
     wait_until_saved(page)

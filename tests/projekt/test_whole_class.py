@@ -125,5 +125,6 @@ def test_from_the_download_to_the_files_that_go_back(tmp_path):
     expected = {f"0{5000 + n}": grade_of(due[n]) if n in due else "" for n in range(91)}
     assert systems.usos_imports((out / "usos.csv").read_bytes()) == expected
     pages = systems.moodle_imports_files((out / "moodle-opinie.zip").read_bytes())
-    assert all(f"Osoba Żółta-{n}</h1>" in pages[100 + n] for n in range(91)) and "Pytanie 1: żółć" in pages[101]
+    assert pages.keys() == {100 + n for n in due}
+    assert all(f"Osoba Żółta-{n}</h1>" in pages[100 + n] for n in due) and "Pytanie 1: żółć" in pages[101]
     assert (out / "reczne.csv").read_bytes() == typed

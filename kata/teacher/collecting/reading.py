@@ -1,5 +1,6 @@
 """Takes from one submission its code, its helpers, its written answers and its documents."""
 
+import hashlib
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -8,10 +9,10 @@ from kata import answers
 from kata.course import Course
 from kata.sources.definitions import is_code
 from kata.sources.notebooks import from_notebook, is_notebook
-from kata.teacher.collecting.entries import UNREADABLE, Entry, with_archives
+from kata.teacher.collecting.entries import MAX_ARCHIVES_MB, UNREADABLE, Entry, with_archives
 from kata.teacher.collecting.layout import Layout, Source, source_of
 from kata.teacher.collecting.remarks import Remark, flag, note
-from kata.teacher.files.folders import Files
+from kata.teacher.files.folders import Files, digest
 
 MAX_SOURCE_MB, MAX_DOCUMENT_MB, MAX_FILES = 1, 20, 100
 
@@ -39,6 +40,17 @@ class HandedIn:
 
 def read_submission(submission: Submission, course: Course) -> HandedIn:
     return _Reader(submission, course).read()
+
+
+def source_digest(submission: Submission) -> str:
+    """Of all its files as they were handed in. Empty where they are too large or cannot all be read."""
+    entries = [entry for entry in _without_the_hand_out(submission.entries) if entry.open]
+    if sum(entry.size for entry in entries) > MAX_ARCHIVES_MB * 10**6:
+        return ""
+    try:
+        return digest({"/".join(each.parts): hashlib.sha256(each.read(MAX_ARCHIVES_MB)).digest() for each in entries})
+    except Exception:  # an archive's member may raise anything, and the reader reports it
+        return ""
 
 
 class _Reader:

@@ -1,62 +1,99 @@
-"""Writes the tables and the pages from the results folder. No student's code runs."""
+"""Writes the tables, the pages and the attempts' files from the record. None of them is ever read back."""
 
 from collections.abc import Iterator
-from pathlib import Path
+from dataclasses import dataclass
+from pathlib import PurePath
 
-from kata.common.files import replace_file
 from kata.common.text import count
 from kata.course import Fault
-from kata.teacher.exports import moodle, pages, tables
+from kata.teacher.exports import attempts, moodle, pages, tables
+from kata.teacher.exports.writing import Exports, replace_all
 from kata.teacher.grades.gradebook import Gradebook
+from kata.teacher.ledger import rosters
+from kata.teacher.ledger.folder import ResultsFolder
+from kata.teacher.ledger.history import History
+from kata.teacher.ledger.journal import Kind
 from kata.teacher.people.rosters import System
+from kata.terminal import say
 
-FOR_OTHER_SYSTEMS = ("moodle.csv", "moodle-opinie.zip", "usos.csv")
-
-
-def export(book: Gradebook) -> list[str]:
-    """Returns what the teacher should be told. A locked file raises Fault, once all the others are written."""
-    folder, notes = book.folder, list(_notes(book))
-    files = _files(book, notes)
-    book.note_as_shown()
-    locked = []
-    for path, content in files.items():
-        try:
-            replace_file(path, content)
-        except Fault as fault:
-            locked.append(str(fault))
-    folder.remove_leftovers()
-    for path in (folder.path / name for name in FOR_OTHER_SYSTEMS):
-        if path not in files:
-            path.unlink(missing_ok=True)
-    if locked:
-        raise Fault("\n".join(locked))
-    return notes
+PLACES = ("oceny.csv", "grupa.html", "ziarno.txt", "usos.csv", "moodle*.csv", "moodle*.zip", "prace", "pliki", "proby")
 
 
-def _files(book: Gradebook, notes: list[str]) -> dict[Path, bytes]:
-    home, seed = book.folder.path, book.folder.seed()
-    feedback = {paper: pages.feedback(book, paper, seed) for paper in book.papers.values()}
-    files = {book.folder.page_path(paper.attempt): page for paper, page in feedback.items()}
-    files[home / "oceny.csv"] = tables.grades(book)
-    for roster in book.rosters:
-        if roster.system is System.USOS:
-            files[home / "usos.csv"] = tables.usos(book)
-        elif roster.system is System.MOODLE:
-            files[home / "moodle-opinie.zip"] = moodle.feedback_zip(book, feedback)
-            if roster.grade_column is not None:
-                files[home / "moodle.csv"] = moodle.worksheet(book, roster)
-            notes += moodle.warnings(book, roster)
-    files[home / "grupa.html"] = pages.class_page(book, notes, seed)
+@dataclass(frozen=True)
+class Exported:
+    notes: list[str]  # what the teacher should be told
+    to_upload: list[str]
+
+
+def export(book: Gradebook) -> Exported:
+    """A locked file raises Fault, once all the others are written."""
+    folder = book.folder
+    with folder.journal.writing():
+        book.catch_up()
+        notes = list(_notes(book))
+        to_upload = _for_other_systems(book, notes)
+        files = _of_the_works(book) | to_upload
+        files |= {f"listy/{rosters.file_name(*numbered)}": numbered[1].content for numbered in book.rosters.items()}
+        files["ziarno.txt"] = f"{folder.seed}\n".encode()
+        files["oceny.csv"] = tables.grades(book)
+        files["grupa.html"] = pages.class_page(book, notes)
+        History(folder).note_as_shown({name: paper.shown_versions for name, paper in book.papers.items()})
+        notes += replace_all(folder, files)
+        attempts.make_folders(book)
+        if not _is_exported(folder):
+            folder.journal.add(Kind.EXPORTED, {"up to": max(folder.journal.last_ids.values())})
+    return Exported(notes, list(to_upload))
+
+
+def mend_exports(folder: ResultsFolder) -> None:
+    """Finishes what a command that was stopped has left undone. A locked file does not stop this command too."""
+    try:
+        notes = [] if _is_exported(folder) or not folder.edition else export(Gradebook(folder)).notes
+    except Fault as fault:
+        notes = [str(fault)]
+    for line in notes:
+        say(line, "yellow")
+
+
+def _is_exported(folder: ResultsFolder) -> bool:
+    return 0 < folder.journal.last_ids[Kind.EXPORTED] == max(folder.journal.last_ids.values())
+
+
+def _of_the_works(book: Gradebook) -> Exports:
+    files: Exports = {}
+    for work in book.works.values():
+        for attempt in work:
+            files |= attempts.as_handed_in(attempt)
+    for paper in book.papers.values():
+        files |= attempts.as_graded(paper.attempt) | attempts.score(book.course, paper.attempt)
+        files |= {name: pages.feedback(row) for name, row in pages.addressees(paper).items()}
+    return files
+
+
+def _for_other_systems(book: Gradebook, notes: list[str]) -> Exports:
+    """A participant's number holds in one assignment only, so each worksheet has its own two files."""
+    files: Exports = {}
+    worksheets = {number: roster for number, roster in book.rosters.items() if roster.system is System.MOODLE}
+    for number, roster in worksheets.items():
+        suffix = f"-{PurePath(rosters.file_name(number, roster)).stem}" if len(worksheets) > 1 else ""
+        if roster.grade_column is not None:
+            files[f"moodle{suffix}.csv"] = moodle.worksheet(book, roster)
+        files[f"moodle-opinie{suffix}.zip"] = moodle.feedback_zip(book, roster)
+        notes += moodle.warnings(book, roster, f"moodle{suffix}.csv")
+    if any(roster.system is System.USOS for roster in book.rosters.values()):
+        files["usos.csv"] = tables.usos(book)
     return files
 
 
 def _notes(book: Gradebook) -> Iterator[str]:
     for row in book.rows:
         yield from (f"{row.label}: {remark.text}" for remark in row.extra_remarks if not remark.flags)
-    mended = {book.folder.mends_path(paper.attempt).name for paper in book.papers.values() if paper.attempt.has_files}
+    mended = {work[-1].file_name for work in book.works.values() if work[-1].has_files}
     for path in sorted(book.folder.path.glob("poprawki/[!.]*")):
         if path.name not in mended:
             yield f"poprawki/{path.name} nie pasuje do żadnej pracy. Nazwij ten katalog tak jak jej katalog w pliki/."
+    for mark in book.corrections_without_work:
+        yield f"Korekta dla {mark.work} niczego nie zmienia: tej osobie nie przypisano pracy."
     if left := book.unmarked:
         answers = count(left, "odpowiedź", "odpowiedzi", "odpowiedzi")
         yield f"Do oceny: {answers}. Te prace nie mają jeszcze stopnia; oceń je poleceniem kata przejrzyj."

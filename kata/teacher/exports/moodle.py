@@ -3,12 +3,13 @@
 import io
 import re
 import zipfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from decimal import Decimal, InvalidOperation
 
 from kata.teacher.collecting.grouping import MOODLE_SUFFIX
+from kata.teacher.exports import pages
 from kata.teacher.files.spreadsheets import as_csv, polish_number, to_hundredths
-from kata.teacher.grades.gradebook import Gradebook, Paper, Row
+from kata.teacher.grades.gradebook import Gradebook, Row
 from kata.teacher.people.matching import team_number
 from kata.teacher.people.rosters import Roster
 
@@ -24,22 +25,22 @@ def worksheet(book: Gradebook, roster: Roster) -> bytes:
     return as_csv(lines, ",").encode("utf-8-sig")
 
 
-def warnings(book: Gradebook, roster: Roster) -> Iterator[str]:
+def warnings(book: Gradebook, roster: Roster, file_name: str) -> Iterator[str]:
     if roster.grade_column is None:
-        yield f"W arkuszu {roster.source} nie ma maksymalnej oceny (zadanie ma skalę?), więc nie powstał moodle.csv."
+        yield f"W arkuszu {roster.source} nie ma maksymalnej oceny (zadanie ma skalę?), więc nie powstał {file_name}."
         return
     for row, cells in _lines(book, roster):
         old, new = cells[roster.grade_column].strip(), _scaled(book, roster, row)
         if old not in ("", "-") and new is not None and _number(old) != new and row.person:
-            yield f"moodle.csv zmieni ocenę: {row.person.label}: z {old} na {polish_number(new)}"
+            yield f"{file_name} zmieni ocenę: {row.person.label}: z {old} na {polish_number(new)}"
 
 
 def _lines(book: Gradebook, roster: Roster) -> Iterator[tuple[Row, list[str]]]:
-    return ((row, row.person.lines[roster]) for row in book.rows if row.person and roster in row.person.lines)
+    return ((row, row.person.listed[roster].line) for row in book.rows if row.person and roster in row.person.listed)
 
 
 def _scaled(book: Gradebook, roster: Roster, row: Row) -> Decimal | None:
-    total = row.paper.total if row.paper else None
+    total = row.total
     return None if total is None else to_hundredths(total * roster.maximum / (book.course.maximum or 1))
 
 
@@ -50,17 +51,18 @@ def _number(text: str) -> Decimal | None:
         return None
 
 
-def feedback_zip(book: Gradebook, pages: Mapping[Paper, bytes]) -> bytes:
+def feedback_zip(book: Gradebook, roster: Roster) -> bytes:
     """Moodle splits each name on `_`, and reads the participant's or the team's number from its second part."""
     files = {}
     for row in book.rows:
-        if row.person and row.person.participant and row.paper:
-            team = team_number(row.person, row.paper.attempt.name)
-            name = re.sub(r"[\W_]+", " ", row.person.group if team else row.person.name or row.person.blind_name)
+        if row.person and (listed := row.person.listed.get(roster)) and row.paper and not row.is_flagged:
+            team = team_number(listed, row.paper.attempt.name)
+            name = re.sub(r"[\W_]+", " ", listed.group if team else listed.name or listed.blind_name).strip()[:60]
             if team != "":  # the default group has no number, and its members' own would be taken for a group's
-                files[f"{name.strip()[:60]}_{team or row.person.participant}{MOODLE_SUFFIX}_ocena.html"] = row.paper
+                addressee = pages.common_addressee(row.paper) if team else row
+                files[f"{name}_{team or listed.participant}{MOODLE_SUFFIX}_ocena.html"] = addressee
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
-        for name, paper in files.items():  # undated, so that the zip can stay the same
-            archive.writestr(zipfile.ZipInfo(name), pages[paper], zipfile.ZIP_DEFLATED)
+        for name, row in files.items():  # undated, so that the zip can stay the same
+            archive.writestr(zipfile.ZipInfo(name), pages.feedback(row), zipfile.ZIP_DEFLATED)
     return content.getvalue()

@@ -11,39 +11,59 @@ from jinja2 import ChoiceLoader, PackageLoader
 from kata import pages
 from kata.answers.reading import read_answers
 from kata.course import Course
+from kata.teacher.exports.attempts import difference
 from kata.teacher.files.spreadsheets import polish_number
-from kata.teacher.grades.gradebook import Gradebook, Paper
-from kata.teacher.ledger import migration
-from kata.teacher.ledger.marks import CHECKED, CORRECTION, position_of
+from kata.teacher.grades.gradebook import Gradebook, Row
+from kata.teacher.grades.paper import Paper
+from kata.teacher.ledger.marks import CORRECTION, position_of
 from kata.verdict import score
 from kata.verdict.score import Result
 
 _MOST_MISTAKES = 15
 _LINE_NUMBER = re.compile(r"^Wiersz \d+: | (w wierszu|z wiersza) \d+|(?<=^Wiersz) \d+")
 _TEMPLATES = pages.TEMPLATES.overlay(loader=ChoiceLoader([PackageLoader(__package__), PackageLoader("kata.pages")]))
-_HELPERS = {"number": polish_number, "position_of": position_of, "CHECKED": CHECKED, "CORRECTION": CORRECTION}
+_HELPERS = {"number": polish_number, "position_of": position_of, "CORRECTION": CORRECTION, "difference": difference}
 
 
-def feedback(book: Gradebook, paper: Paper, seed: int) -> bytes:
-    record = paper.attempt
-    paths = book.folder.page_path(record), book.folder.files_path(record)
-    if not record.has_files and record.results is not None and (old := migration.old_page_path(*paths)).exists():
-        if not paper.marks:
-            return old.read_bytes()
-        migration.put_old_page_aside(*paths)
+def addressees(paper: Paper) -> dict[str, Row]:
+    """By the path of a page. Partners whose grades may differ get one each, beside the common one."""
+    stem = f"prace/{paper.attempt.file_name}"
+    partners = paper.people if paper.personal and len(paper.people) > 1 else []
+    own = {f"{stem}+{number}.html": Row(person, paper) for number, person in enumerate(partners, 1)}
+    return {f"{stem}.html": common_addressee(paper)} | own
+
+
+def common_addressee(paper: Paper) -> Row:
+    return Row(paper.people[0] if len(paper.people) == 1 else None, paper)
+
+
+def feedback(row: Row) -> bytes:
+    """The template is given no decision of the teacher's, and no other person's correction."""
+    assert row.paper
+    paper, attempt = row.paper, row.paper.attempt
+    corrections = paper.personal.get(row.person, []) if row.person else []
+    if not attempt.has_files and attempt.old_page and attempt.results and not (paper.public_marks or corrections):
+        return paper.folder.journal.file(attempt.old_page)
     page = _TEMPLATES.get_template("feedback.html", globals=_HELPERS).render(
-        course=book.course,
-        subject=paper.title,
-        paper=paper,
-        notes=[*(remark.text for remark in paper.own_remarks), f"Ziarno testów ukrytych: {seed}."],
-        results=[result.without_hidden_tests() for result in record.results or []],
+        course=paper.course,
+        subject=row.person.name if paper.personal and row.person and row.person.name else paper.title,
+        marks=paper.public_marks,
+        corrections=corrections,
+        sums=row.sums,
+        total=row.total,
+        grade=row.grade,
+        is_common=bool(paper.personal) and not row.person,
+        sheet=paper.sheet,
+        has_unread_answers=paper.has_unread_answers,
+        notes=[*(remark.text for remark in paper.own_remarks), f"Ziarno testów ukrytych: {attempt.seed}."],
+        results=[result.without_hidden_tests() for result in attempt.results or []],
         views={},
         answers=paper.sheet.answers,
     )
     return page.encode()
 
 
-def class_page(book: Gradebook, notes: Sequence[str], seed: int) -> bytes:
+def class_page(book: Gradebook, notes: Sequence[str]) -> bytes:
     course, papers = book.course, list(book.papers.values())
     graded = [paper.attempt.results for paper in papers if paper.attempt.results is not None]
     points = [score.total(results)[0] for results in graded]
@@ -54,7 +74,8 @@ def class_page(book: Gradebook, notes: Sequence[str], seed: int) -> bytes:
         papers=papers,
         flagged=[row for row in book.rows if row.is_flagged],
         notes=notes,
-        seed=seed,
+        seed=book.folder.seed,
+        addressees=addressees,
         graded=len(graded),
         possible=possible,
         median=statistics.median(points or [0]),
@@ -75,17 +96,17 @@ def _spread(points: Sequence[int], possible: int) -> list[tuple[str, int]]:
 
 def _step_counts(course: Course, papers: Sequence[Paper]) -> list[dict[str, Any]]:
     """An extra that was never begun has no results, and a task with no file was not written either."""
-    records = [paper.attempt for paper in papers if paper.attempt.results is not None]
+    graded = [(paper.attempt, paper.attempt.absent(course)) for paper in papers if paper.attempt.results is not None]
     states = Counter(
         (result.step, result.state)
-        for record in records
-        for result in record.results or []
-        if result.step.task not in record.absent
+        for attempt, absent in graded
+        for result in attempt.results or []
+        if result.step.task not in absent
     )
     counts = []
     for step in course.steps:
         passed, wrong = states[step, score.PASSED], states[step, score.FAILED]
-        counts.append({"step": step, "passed": passed, "wrong": wrong, "unwritten": len(records) - passed - wrong})
+        counts.append({"step": step, "passed": passed, "wrong": wrong, "unwritten": len(graded) - passed - wrong})
     return counts
 
 

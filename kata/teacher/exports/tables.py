@@ -2,11 +2,11 @@
 
 from collections import Counter
 
-from kata.teacher.files.spreadsheets import as_csv, as_text, column_names, polish_number
+from kata.teacher.files.spreadsheets import as_csv, as_text, polish_number
 from kata.teacher.grades.gradebook import Gradebook, Row
 from kata.teacher.people.rosters import NOT_LISTED, System
 
-_LAST_COLUMNS = ["do_sprawdzenia", "za_odpowiedzi", "korekta", "razem", "stopien"]
+_LAST_COLUMNS = ["do_sprawdzenia", "za_odpowiedzi", "korekta", "razem", "stopien", "proba"]
 
 
 def grades(book: Gradebook) -> bytes:
@@ -42,18 +42,17 @@ def _automatic(row: Row, columns: list[str]) -> list[str]:
 
 
 def _final(row: Row) -> list[str]:
-    flag, paper = "tak" if row.is_flagged else "", row.paper
-    if not paper or not (sums := paper.sums):
-        return [flag, "", "", "", ""]
-    return [flag, *map(polish_number, [sums.answers, sums.corrections, paper.total]), _text(paper.grade)]
+    sums = row.sums
+    numbers = [sums.answers, sums.corrections, row.total] if sums else [None] * 3
+    attempt = str(row.paper.attempt.number) if row.paper else ""
+    return ["tak" if row.is_flagged else "", *map(polish_number, numbers), _text(row.grade), attempt]
 
 
 def usos(book: Gradebook) -> bytes:
     """With no BOM, and so the same in UTF-8 and in cp1250."""
     lines = [["nr_albumu", "ocena"]]
     for row in book.rows:
-        for roster, cells in row.person.lines.items() if row.person else ():
-            names = column_names(roster.header)
-            if roster.system is System.USOS and (number := cells[names.index("nr_albumu")].strip()):
-                lines.append([_text(number), row.paper.grade if row.paper else ""])
+        listed = row.person.listed if row.person else {}
+        numbers = [person.number for roster, person in listed.items() if roster.system is System.USOS and person.number]
+        lines += [[_text(number), row.grade] for number in numbers[:1]]
     return as_csv(lines).encode()

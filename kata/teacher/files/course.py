@@ -7,12 +7,12 @@ from kata.course.reading import DEFAULT_TOPIC
 from kata.teacher.files.folders import Files, read_files
 
 
-def grader_files(course: Course, hidden: bool = True, data: Path | None = None) -> Files:
-    """`data` stands in for the course's table."""
+def grader_files(course: Course, hidden: bool = True, table: bytes | None = None) -> Files:
+    """`table` stands in for the course's table."""
     tests = ["tests/*.py", "tests/jawne/*.py", "tests/ukryte/*.py"] if hidden else ["tests/*.py", "tests/jawne/*.py"]
     files = read_files(course.root, "kurs.toml", "conftest.py", "pyproject.toml", *tests, *course.topic.files)
     if course.data:
-        files[course.topic.table] = (data or course.data).read_bytes()
+        files[course.topic.table] = course.data.read_bytes() if table is None else table
     files |= _engine_files() | _topic_files(course)
     return {name: content for name, content in files.items() if not _is_of_retired_task(name, course)}
 

@@ -3,7 +3,6 @@
 import ast
 import re
 import tomllib
-from pathlib import Path
 
 from kata.course import Course
 from kata.sources.stubs import parse
@@ -15,15 +14,13 @@ _DECIDES_NOTHING = re.compile(
 )
 
 
-def verdict_digest(course: Course, seed: int, data: Path | None) -> str:
-    """Of all that can alter a verdict, and so not of hints, points, questions, views, diagnoses or comments."""
-    used = grader_files(course, data=data) | fence_files()
+def verdict_digest(course: Course, table: bytes | None) -> str:
+    """Of all that can alter the verdict on one code and seed: not hints, points, questions, views or diagnoses."""
+    used = grader_files(course, table=table) | fence_files()
     files = {name: _essence(name, content) for name, content in used.items()}
     deciding = {name: content for name, content in files.items() if not _DECIDES_NOTHING.search(name)}
     steps = sorted((step.task, step.name, step.parameters, step.extra) for step in course.steps)
-    return digest(
-        deciding | {"kurs.toml": repr((steps, course.step_seconds, course.submission_seconds, seed)).encode()}
-    )
+    return digest(deciding | {"kurs.toml": repr((steps, course.step_seconds, course.submission_seconds)).encode()})
 
 
 def _essence(name: str, content: bytes) -> bytes:

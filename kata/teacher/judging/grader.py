@@ -29,10 +29,14 @@ class Grader:
     """Each thread that uses it gets a judge of its own, which stays warm from one submission to the next."""
 
     def __init__(
-        self, course: Course, confinement: Confinement, data: Path | None = None, start: Callable[..., Runner] = Runner
+        self,
+        course: Course,
+        confinement: Confinement,
+        table: bytes | None = None,
+        start: Callable[..., Runner] = Runner,
     ) -> None:
         self.course, self.confinement, self._start = course, confinement, start
-        self._files = grader_files(course, data=data) | fence_files()
+        self._files = grader_files(course, table=table) | fence_files()
         self._solutions = read_files(course.solutions, "**/*.py") if course.solutions else {}
         self._local, self._cleanup = threading.local(), ExitStack()
 

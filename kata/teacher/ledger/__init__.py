@@ -1,1 +1,1 @@
-"""The results folder: each submission's files and score, the rosters, and the teacher's marks."""
+"""The record in a results folder: our journal, and the teacher's `reczne.csv`. All else there is an export."""

@@ -1,84 +1,109 @@
-"""One submission's stored result: `prace/NAME.json`, which is the score with a few more keys."""
+"""One version of a submission: where it came from, its files, and its verdict."""
 
-import json
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
-from typing import Any
+from typing import Any, Self
 
 from kata.common.text import shorten
 from kata.course import Course
 from kata.teacher.collecting.remarks import Remark, flag, note
-from kata.teacher.ledger import migration
+from kata.teacher.ledger.journal import Digests
 from kata.verdict import score
 from kata.verdict.problem import Event, Kind
 from kata.verdict.score import Result
 from kata.verdict.wording import headline
 
 
-@dataclass
+@dataclass(frozen=True)
 class Attempt:
-    name: str
+    """The journal stores these fields by name, so renaming one takes a migration."""
+
+    name: str  # of the work
     file_name: str
-    results: list[Result] | None = None  # None after a fault of the grader, which is never a zero
-    fault: str = ""
-    work_digest: str = ""
-    tests_digest: str = ""
-    confinement: str = ""  # its name; empty in a score from before they were recorded
-    collected: list[Remark] = field(default_factory=list)  # what was noticed while its files were found
+    number: int = 1
+    seed: int = 0
+    origin: str = ""  # its full path. This and the next two are empty in an attempt that is older than the journal.
+    arrived: str = ""
+    source_digest: str = ""  # of all that was handed in, whether it was taken or not
+
+    files: Digests = field(default_factory=dict)  # as they lie in `zadania/`, before any mend
+    documents: Digests = field(default_factory=dict)
+    collected: list[Remark] = field(default_factory=list)  # what was noticed while those were found
     from_notebooks: list[str] = field(default_factory=list)
-    absent: list[str] = field(default_factory=list)  # main tasks for which there is no file
-    mended: dict[str, list[str]] = field(default_factory=dict)  # by file: digests of the mend and of what it mended
-    outdated_mends: list[str] = field(default_factory=list)
+    is_unread: bool = False  # our reader broke on it
     has_files: bool = True  # False for a row of format 1, which kept none
+    old_page: str = ""  # the digest of such a row's page, which alone holds its answers
+
+    mends: Digests = field(default_factory=dict)
+    outdated_mends: list[str] = field(default_factory=list)
+
+    results: list[Result] | None = None  # None until it is graded, and after a fault of the grader: never a zero
+    fault: str = ""
+    tests_digest: str = ""
+    confinement: str = ""
+
+    @property
+    def mended_files(self) -> Digests:
+        return self.files | self.mends
+
+    @property
+    def code(self) -> Digests:
+        """What is graded."""
+        return {name: digest for name, digest in self.mended_files.items() if name.endswith(".py")}
+
+    @property
+    def can_be_graded(self) -> bool:
+        return self.has_files and (bool(self.mends) or not self.is_unread)
 
     @property
     def points(self) -> int | None:
         return None if self.results is None else score.total(self.results)[0]
 
+    @property
+    def extra_points(self) -> int:
+        return score.total(self.results or [], extra=True)[0]
+
+    def without_verdict(self) -> Self:
+        return replace(self, results=None, fault="", tests_digest="", confinement="")
+
+    def absent(self, course: Course) -> list[str]:
+        """The main tasks for which there is no file."""
+        tasks = [task.name for task in course.tasks if not task.extra and self.can_be_graded]
+        return [task for task in tasks if f"{task}.py" not in self.files and f"{task}.py" not in self.mends]
+
     def remarks(self, course: Course) -> list[Remark]:
+        """The student may read them too."""
         remarks = [flag(f"Nie oceniono z winy narzędzia: {self.fault}")] if self.fault else []
+        if self.results is None and self.can_be_graded and not self.fault:
+            remarks.append(flag("Ta wersja pracy nie jest jeszcze oceniona. Oceni ją polecenie kata ocen."))
         remarks += self.collected
-        if self.mended:
-            remarks.append(note(f"Oceniono pliki poprawione przez osobę prowadzącą: {', '.join(self.mended)}."))
+        if self.mends:
+            remarks.append(note(f"Oceniono pliki poprawione przez osobę prowadzącą: {', '.join(self.mends)}."))
         if self.outdated_mends:
             remarks.append(flag(f"Plik studenta zmienił się po poprawce: {', '.join(self.outdated_mends)}."))
-        if self.absent:
-            remarks.append(note(f"Brak plików: {', '.join(f'{task}.py' for task in self.absent)}."))
+        if absent := self.absent(course):
+            remarks.append(note(f"Brak plików: {', '.join(f'{task}.py' for task in absent)}."))
         if self.results is not None and self.has_files:
-            remarks += _on_results(self.results, self.absent, self.from_notebooks)
-        judged = [result.step for result in self.results or []]
-        if self.results is not None and any(step not in judged for step in course.steps if not step.extra):
+            remarks += _on_results(self.results, absent, self.from_notebooks)
+        judged = {result.step.id for result in self.results or []}
+        if self.results is not None and any(step.id not in judged for step in course.steps if not step.extra):
             remarks.append(flag("Kurs ma kroki, których ta ocena nie obejmuje. Oceń pracę ponownie."))
         return remarks
 
-    def to_json(self, course: Course, seed: int) -> str:
-        remarks = self.remarks(course)
-        more: dict[str, Any] = {
-            "praca": self.name,
-            "uwagi": [remark.text for remark in remarks],
-            "odcisk_pracy": self.work_digest,
-            "odcisk_testow": self.tests_digest,
-            "piaskownica": self.confinement,
-            "zapis": {name: value for name, value in asdict(replace(self, results=None)).items() if name in _KEPT},
-        }
-        if self.results is None:
-            more |= {"punkty": None, "punkty_dodatkowe": None}
-        return score.as_json(self.results or [], seed, **more)
+    def to_entry(self) -> dict[str, Any]:
+        rows = [result.to_json() | {"szczegoly": result.problem.to_json()} for result in self.results or []]
+        return asdict(replace(self, results=None)) | {"results": None if self.results is None else rows}
 
     @classmethod
-    def from_json(cls, text: bytes, file_name: str, course: Course) -> "Attempt":
-        """Raises ValueError, KeyError or TypeError. A step that the course no longer has is dropped."""
-        values = migration.upgraded_score(json.loads(text))
-        steps = {(step.task, step.name): step for step in course.steps}
-        rows = [(steps.get((row["zadanie"], row["krok"])), row) for row in values["kroki"]]
-        results = None if values["punkty"] is None else [Result.from_json(step, row) for step, row in rows if step]
-        kept = values["zapis"]
-        kept["collected"] = [Remark(**remark) for remark in kept["collected"]]
-        digests = {"work_digest": values["odcisk_pracy"], "tests_digest": values["odcisk_testow"]}
-        return cls(values["praca"], file_name, results, **digests, confinement=values.get("piaskownica", ""), **kept)
+    def from_entry(cls, entry: dict[str, Any], course: Course) -> Self:
+        results = None if entry["results"] is None else results_in(entry["results"], course)
+        return replace(cls(**entry), results=results, collected=[Remark(**each) for each in entry["collected"]])
 
 
-_KEPT = ("fault", "collected", "from_notebooks", "absent", "mended", "outdated_mends", "has_files")
+def results_in(rows: Iterable[dict[str, Any]], course: Course) -> list[Result]:
+    """A step that the course no longer has is dropped."""
+    steps = {(step.task, step.name): step for step in course.steps}
+    return [Result.from_json(step, row) for row in rows if (step := steps.get((row["zadanie"], row["krok"])))]
 
 
 def _on_results(results: Sequence[Result], absent: Collection[str], from_notebooks: Collection[str]) -> list[Remark]:

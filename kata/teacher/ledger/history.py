@@ -1,51 +1,65 @@
-"""Which version of the work each line of `reczne.csv` was written for. It is kept in `.wersje.json`."""
+"""What the journal knows of the marks: every value that each has had, and what the teacher saw when writing it."""
 
 import hashlib
-import json
-from pathlib import Path
+from collections.abc import Mapping
+from dataclasses import replace
+from decimal import Decimal
+from typing import Any
 
-from kata.common.files import replace_file
-from kata.course import BadInput
-from kata.teacher.ledger.marks import Mark, Marks
-
-# Fingerprints of what a teacher sees at one position: an answer, a task's code, or the reasons for a flag.
-Version = list[str]
+from kata.teacher.ledger.folder import ResultsFolder
+from kata.teacher.ledger.journal import Kind
+from kata.teacher.ledger.marks import Mark, Marks, Version, scales
 
 
 def fingerprint(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:12]
 
 
-class Versions:
-    def __init__(self, folder: Path) -> None:
-        self._path = folder / ".wersje.json"
-        try:
-            stored = json.loads(self._path.read_bytes()) if self._path.exists() else {"shown": {}, "lines": {}}
-            self._shown: dict[str, dict[str, Version]] = stored["shown"]
-            self._lines: dict[str, Version] = stored["lines"]
-        except (ValueError, KeyError, TypeError) as error:
-            raise BadInput(
-                f"Plik {self._path} jest uszkodzony. Po jego usunięciu oceny ręczne będą uznane za aktualne."
-            ) from error
+class History:
+    def __init__(self, folder: ResultsFolder) -> None:
+        self._journal, self._scales = folder.journal, scales(folder.course)
 
-    def written_for(self, mark: Mark, current: Version) -> Version:
-        """A line that is new, or was edited by hand, belongs to the version last shown."""
-        last_shown = self._shown.get(mark.work, {}).get(mark.position, current)
-        return self._lines.setdefault(_key(mark), last_shown)
+    def marks(self) -> Marks:
+        """As a command last saw them."""
+        return {key: _mark(key, entry) for key, entry in self._journal.latest(Kind.MARK).items()}
 
-    def bind(self, mark: Mark, version: Version) -> None:
-        self._lines[_key(mark)] = version
+    def changes(self, works: set[str]) -> list[tuple[str, str, Mark | None]]:
+        """The time, the position and the new mark, or None where the line was removed; the newest first."""
+        changes, last = [], dict[tuple[str, str], Mark | None]()
+        for time, key, entry in self._journal.history(Kind.MARK):
+            if key[0] in works and (mark := entry and _mark(key, entry)) != last.get(key):
+                changes.append((time, key[1], mark))
+                last[key] = mark
+        return changes[::-1]
 
-    def show(self, work: str, versions: dict[str, Version]) -> None:
-        self._shown[work] = versions
+    def bound(self, mark: Mark) -> Mark:
+        """A line that is new, or was edited by hand, belongs to the version and the scale that were last shown."""
+        shown = self._journal.latest(Kind.SHOWN).get(mark.work, {}).get(mark.position)
+        entry = self._journal.latest(Kind.MARK).get(mark.key)
+        known = entry and _mark(mark.key, entry)
+        if known and (known.points, known.comment.split()) == (mark.points, mark.comment.split()):
+            return replace(mark, version=known.version or shown, scale=known.scale)
+        scale = _number(self._journal.latest(Kind.SETTING).get("scales", {}).get(mark.position))
+        fits = scale and mark.points is not None and mark.points <= scale
+        return replace(mark, version=shown, scale=scale if fits else self._scales.get(mark.position))
 
-    def save(self, marks: Marks) -> None:
-        """Lines that are no longer among these marks are forgotten."""
-        keys = set(map(_key, marks.values()))
-        lines = {key: version for key, version in self._lines.items() if key in keys}
-        replace_file(self._path, json.dumps({"shown": self._shown, "lines": lines}))
+    def record(self, marks: Mapping[tuple[str, str], Mark | None]) -> None:
+        self._journal.add(Kind.MARK, {key: mark and _entry(mark) for key, mark in marks.items()})
+
+    def note_as_shown(self, versions: Mapping[str, dict[str, Version]]) -> None:
+        """By work and position. A line typed from now on is about these, and on today's scales."""
+        self._journal.add(Kind.SHOWN, versions)
+        self._journal.add(Kind.SETTING, {"scales": {position: str(most) for position, most in self._scales.items()}})
 
 
-def _key(mark: Mark) -> str:
-    points = None if mark.points is None else float(mark.points)
-    return fingerprint(mark.work, mark.position, points, mark.comment.split())
+def _entry(mark: Mark) -> dict[str, Any]:
+    points, scale = (None if number is None else f"{number.normalize():f}" for number in (mark.points, mark.scale))
+    return {"points": points, "comment": mark.comment, "version": mark.version, "scale": scale}
+
+
+def _mark(key: tuple[str, str], entry: dict[str, Any]) -> Mark:
+    return Mark(*key, _number(entry["points"]), entry["comment"], entry["version"], _number(entry["scale"]))
+
+
+def _number(text: str | None) -> Decimal | None:
+    return None if text is None else Decimal(text)

@@ -1,55 +1,98 @@
-"""Brings a submission into the results folder: its files, the teacher's mends over them, and what was noticed."""
+"""Enters a download in the journal: each version of a work that it has not seen becomes an attempt."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 
-from kata.teacher.collecting.entries import folder_entries
-from kata.teacher.collecting.reading import Submission, read_submission
-from kata.teacher.files.folders import Files, digest, read_files
+from kata.common.text import plain, shorten
+from kata.course import Course
+from kata.teacher.collecting.reading import HandedIn, Submission, read_submission, source_digest
+from kata.teacher.collecting.remarks import flag
+from kata.teacher.files.folders import digest
 from kata.teacher.ledger.attempt import Attempt
-from kata.teacher.ledger.folder import ResultsFolder
+from kata.teacher.ledger.folder import ResultsFolder, Works, free_file_name
+from kata.teacher.ledger.journal import digests_of, now
+from kata.teacher.ledger.mends import read_mends, with_mends
+from kata.teacher.ledger.migration import former_names
 
 
-def take_in(folder: ResultsFolder, record: Attempt, submission: Submission | None) -> tuple[Attempt, Files]:
-    """The record, not yet judged anew, and the files to grade. With no submission, those that were stored."""
-    if submission:
-        handed_in = read_submission(submission, folder.course)
-        record = replace(record, collected=handed_in.remarks, from_notebooks=handed_in.from_notebooks, has_files=True)
-        folder.store(record, "dokumenty", handed_in.documents)
-        originals = handed_in.files
-    else:
-        originals = folder.stored(
-            record, "oryginaly" if (folder.files_path(record) / "oryginaly").is_dir() else "zadania"
-        )
-    mends = _mends(folder, record)
-    files = originals | mends
-    if mends:  # first, so that a kill loses no original
-        folder.store(record, "oryginaly", originals)
-    folder.store(record, "zadania", files)
-    if not mends:
-        folder.discard(record, "oryginaly")
-    absent = [task.name for task in folder.course.tasks if not task.extra and f"{task.name}.py" not in files]
-    return _with_mends(replace(record, absent=absent), mends, originals), files
+def take_in(
+    folder: ResultsFolder, source: Path, submissions: Sequence[Submission], seed: int, counted: Mapping[str, Attempt]
+) -> list[Attempt]:
+    """Also reads the teacher's mends, which are for the `counted` attempts. Returns the superseded ones that it met."""
+    works, handed_in, superseded = folder.works(), {each.name: each for each in submissions}, []
+    for name in sorted(handed_in.keys() - works.keys()):
+        _rename_former(folder, works, name)
+    for name in sorted({*handed_in, *works}):
+        before = works.get(name, [])
+        attempts, files = list(before), list[bytes]()
+        if submission := handed_in.get(name):
+            file_name = before[0].file_name if before else free_file_name(name, works)
+            origin = plain(str(source.resolve() / submission.origin))
+            blank = Attempt(name, file_name, len(before) + 1, seed, origin, now())
+            met, files = _attempt_in(submission, folder.course, blank, before)
+            attempts[met.number - 1 : met.number] = [met]
+            superseded += [met] * (met.number < len(attempts))
+        mends = read_mends(folder, attempts[0])
+        works[name] = with_mends(attempts, digests_of(mends), counted[name].number if name in counted else 1)
+        folder.keep(_changed(works[name], before), [*files, *mends.values()])
+    return superseded
 
 
-def _mends(folder: ResultsFolder, record: Attempt) -> Files:
-    """Files under their final names win as they are. Any other layout is read like a submission."""
-    path = folder.mends_path(record)
-    if not path.is_dir():
-        return {}
-    found = read_submission(Submission(record.name, list(folder_entries(path))), folder.course).files
-    home = path / "zadania" if (path / "zadania").is_dir() else path
-    named = read_files(home, "*.py", "odpowiedzi.md")
-    helpers = {name: code for name, code in read_files(home, "*/**/*.py").items() if not found}
-    return helpers | found | named
+def _attempt_in(
+    submission: Submission, course: Course, blank: Attempt, known: Sequence[Attempt]
+) -> tuple[Attempt, list[bytes]]:
+    """A known one, or else the blank one filled in; and the contents of its files."""
+    try:
+        handed_in = read_submission(submission, course)
+    except Exception as error:  # whatever one file does to our reader, the rest of the class is graded
+        why = f"Narzędzie nie zdołało odczytać tej pracy ({shorten(repr(error), 100)})."
+        handed_in = HandedIn(remarks=[flag(f"{why} Włóż jej pliki do katalogu poprawki.")])
+        blank = replace(blank, is_unread=True)
+    read = replace(
+        blank,
+        source_digest=source_digest(submission),
+        files=digests_of(handed_in.files),
+        documents=digests_of(handed_in.documents),
+        collected=handed_in.remarks,
+        from_notebooks=handed_in.from_notebooks,
+    )
+    return _recognised(read, digest(handed_in.files), known), [*handed_in.files.values(), *handed_in.documents.values()]
 
 
-def _with_mends(record: Attempt, mends: Files, originals: Files) -> Attempt:
-    """A mend belongs to the student's file as it was when the mend first appeared, or last changed."""
-    mended, outdated = {}, []
-    for name, content in mends.items():
-        now = [digest({name: content}), digest({name: originals.get(name, b"")})]
-        before = record.mended.get(name, now)
-        mended[name] = before if before[0] == now[0] else now
-        if mended[name] != now:
-            outdated.append(name)
-    return replace(record, mended=mended, outdated_mends=outdated)
+def _recognised(read: Attempt, digest_in_format_1: str, known: Sequence[Attempt]) -> Attempt:
+    for attempt in known:
+        if attempt.source_digest and attempt.source_digest == read.source_digest:
+            return _read_again(attempt, read)
+    for attempt in known:
+        is_alike = attempt.has_files and (attempt.files, attempt.documents) == (read.files, read.documents)
+        is_its_old_row = not attempt.has_files and attempt.source_digest == digest_in_format_1
+        if is_its_old_row or (is_alike and not attempt.source_digest):
+            return _read_again(attempt, read)
+        # A flag may be about a file that was not taken, and that file may be what has changed.
+        if is_alike and not any(remark.flags for remark in [*attempt.collected, *read.collected]):
+            return attempt
+    return read
+
+
+def _read_again(attempt: Attempt, read: Attempt) -> Attempt:
+    """The same source yields other files once the course has a new task, or the reader is mended."""
+    if read.is_unread:
+        return attempt
+    taken = ("source_digest", "files", "documents", "collected", "from_notebooks", "is_unread", "has_files")
+    return replace(attempt, origin=attempt.origin or read.origin, **{name: getattr(read, name) for name in taken})
+
+
+def _changed(attempts: Sequence[Attempt], before: Sequence[Attempt]) -> list[Attempt]:
+    """A verdict does not outlive the code that it was about."""
+    pairs = [(new, old) for new, old in zip(attempts, before, strict=False) if new != old]
+    return [*(new if new.code == old.code else new.without_verdict() for new, old in pairs), *attempts[len(before) :]]
+
+
+def _rename_former(folder: ResultsFolder, works: Works, name: str) -> None:
+    for former in sorted(former_names(name) & works.keys()):
+        if not works[former][-1].has_files:
+            attempts, file_name = works.pop(former), free_file_name(name, works)
+            works[name] = [replace(attempt, name=name, file_name=file_name) for attempt in attempts]
+            folder.keep(works[name], former=attempts)
+            return

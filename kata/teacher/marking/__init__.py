@@ -11,6 +11,8 @@ from typing import Any
 from werkzeug.serving import WSGIRequestHandler, make_server
 
 from kata.course import BadInput, Course
+from kata.teacher.exports import mend_exports
+from kata.teacher.ledger.opening import open_folder
 from kata.teacher.marking.app import make_app
 from kata.teacher.marking.desk import Desk
 from kata.teacher.marking.guards import LOOPBACK
@@ -24,7 +26,9 @@ class _QuietHandler(WSGIRequestHandler):
 
 def review(course: Course, path: Path, port: int, open_browser: bool) -> None:
     """Serves until Ctrl-C. Port 0 is any free one."""
-    desk, token = Desk(path, course), secrets.token_urlsafe(24)
+    folder = open_folder(path, course)
+    mend_exports(folder)
+    desk, token = Desk(folder), secrets.token_urlsafe(24)
     with _listen(port) as listener:
         port = listener.getsockname()[1]
         app, url = make_app(desk, token, port), f"http://{LOOPBACK}:{port}/{token}/"

@@ -3,7 +3,7 @@
 import mimetypes
 
 from flask import Flask, Response
-from jinja2 import StrictUndefined
+from jinja2 import ChoiceLoader, PackageLoader, StrictUndefined
 from werkzeug.exceptions import HTTPException
 
 from kata import pages
@@ -29,6 +29,7 @@ def make_app(desk: Desk, token: str, port: int) -> Flask:
     app.config["MAX_CONTENT_LENGTH"] = 5 * 10**6
     app.extensions["desk"] = desk
     app.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
+    app.jinja_loader = ChoiceLoader([PackageLoader(__package__), PackageLoader("kata.teacher.exports")])
     app.jinja_env.filters.update(markdown=pages.markdown, number=polish_number)
     app.jinja_env.globals.update(CHECKED=CHECKED, CORRECTION=CORRECTION, course=desk.course, count=count)
     app.jinja_env.globals.update(position_of=position_of, line_state=line_state, version_of=version_of)

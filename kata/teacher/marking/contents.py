@@ -10,7 +10,8 @@ from pygments.lexers import PythonLexer, TextLexer
 from kata.common.decoding import decode
 from kata.common.text import plain
 from kata.course import Question, Step, Task
-from kata.teacher.grades.gradebook import Gradebook, Paper
+from kata.teacher.grades.gradebook import Gradebook
+from kata.teacher.grades.paper import Paper
 from kata.teacher.ledger.marks import CHECKED, position_of
 from kata.verdict import score
 from kata.verdict.score import Result
@@ -54,11 +55,12 @@ def progress(book: Gradebook) -> list[tuple[int, int]]:
 
 def task_views(paper: Paper) -> list[TaskView]:
     results, views = {result.step: result for result in paper.attempt.results or []}, []
+    absent = paper.attempt.absent(paper.course)
     for task in paper.course.tasks:
         own = [results[step] for step in task.steps if step in results]
         passed, name = {result.step for result in own if result.passed}, f"{task.name}.py"
         marked = [step for step in task.steps if position_of(step) in paper.marks]
-        failed = [result for result in own if result.state == score.FAILED and task.name not in paper.attempt.absent]
+        failed = [result for result in own if result.state == score.FAILED and task.name not in absent]
         steps = [(step, results.get(step)) for step in task.steps if step in marked or step not in passed]
         lines = [result.line for result in failed if result.file.endswith(name)]
         code = highlighted(paper.files[name], lines) if name in paper.files else Markup()

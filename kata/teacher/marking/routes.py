@@ -8,8 +8,11 @@ from flask import Blueprint, abort, current_app, redirect, render_template, requ
 from werkzeug import Response
 
 from kata.answers.reading import read_answers
-from kata.teacher.grades.gradebook import Gradebook, Paper
-from kata.teacher.ledger import migration
+from kata.teacher.exports import export
+from kata.teacher.exports.attempts import difference
+from kata.teacher.grades.gradebook import Gradebook
+from kata.teacher.grades.paper import Paper
+from kata.teacher.ledger.history import History
 from kata.teacher.marking import contents, saving
 from kata.teacher.marking.desk import Desk
 
@@ -39,7 +42,19 @@ def paper() -> str:
         waiting = [each for each in book.papers.values() if each.is_flagged and each is not shown]
         following = min(waiting, key=lambda each: each.attempt.name < shown.attempt.name, default=None)
         code = {"tasks": contents.task_views(shown), "helpers": contents.helper_modules(shown)}
-        return _page("paper.html", book, 0, paper=shown, following=following, **code)
+        addressees = {shown.attempt.name, *(each for person in shown.people for each in person.identifiers)}
+        history = History(book.folder).changes(addressees)
+        return _page("paper.html", book, 0, paper=shown, following=following, history=history, **code)
+
+
+@routes.get("/roznice/<int:old>/<int:new>")
+def compared(old: int, new: int) -> str:
+    with _desk().opened() as book:
+        shown = _asked_paper(book)
+        if not 1 <= old < new <= len(shown.attempts):
+            abort(404)
+        lines = difference(book.folder.journal, shown.attempts[old - 1], shown.attempts[new - 1])
+        return _page("compared.html", book, 0, paper=shown, old=old, new=new, lines=lines)
 
 
 @routes.get("/pytanie/<int:number>")
@@ -56,22 +71,18 @@ def question(number: int) -> str:
 @routes.get("/dokument")
 def document() -> Response:
     with _desk().opened() as book:
-        documents, name = book.folder.stored(_asked_paper(book).attempt, "dokumenty"), request.args["plik"]
-    if name not in documents:
-        abort(404)
-    content, name = io.BytesIO(documents[name]), " ".join(PurePosixPath(name).name.split())
+        name = request.args["plik"]
+        content = io.BytesIO(book.folder.journal.file(_asked_paper(book).attempt.documents.get(name) or abort(404)))
+    name = " ".join(PurePosixPath(name).name.split())
     return send_file(content, "application/octet-stream", as_attachment=True, download_name=name)
 
 
 @routes.get("/dawna-strona")
 def old_page() -> Response:
     with _desk().opened() as book:
-        record = _asked_paper(book).attempt
-        page = migration.old_page_path(book.folder.page_path(record), book.folder.files_path(record))
-        if not page.is_file():
-            abort(404)
+        page = book.folder.journal.file(_asked_paper(book).attempt.old_page or abort(404))
         policy = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:"
-        return Response(page.read_bytes(), mimetype="text/html", headers={"Content-Security-Policy": policy})
+        return Response(page, mimetype="text/html", headers={"Content-Security-Policy": policy})
 
 
 @routes.get("/kod.css")
@@ -81,7 +92,7 @@ def code_style() -> Response:
 
 @routes.get("/stan")
 def edition() -> dict[str, Any]:
-    return {"edition": _desk().edition_on_disk()}
+    return {"edition": _desk().edition()}
 
 
 @routes.post("/zapisz")
@@ -92,13 +103,13 @@ def save() -> dict[str, Any]:
         abort(400)
     with _desk().opened() as book:
         outcomes = saving.save(book, changes)
-        return {"outcomes": outcomes, "progress": contents.progress(book), "edition": _desk().edition}
+        return {"outcomes": outcomes, "progress": contents.progress(book), "edition": str(book.edition)}
 
 
 @routes.post("/eksport")
-def export() -> dict[str, Any]:
+def export_anew() -> dict[str, Any]:
     with _desk().opened() as book:
-        return {"notes": saving.export_anew(book)}
+        return {"notes": export(book).notes}
 
 
 def _desk() -> Desk:
@@ -111,4 +122,4 @@ def _asked_paper(book: Gradebook) -> Paper:
 
 def _page(template: str, book: Gradebook, tab: int, **values: Any) -> str:
     progress = contents.progress(book)
-    return render_template(template, book=book, tab=tab, progress=progress, edition=_desk().edition, **values)
+    return render_template(template, book=book, tab=tab, progress=progress, edition=book.edition, **values)

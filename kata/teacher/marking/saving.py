@@ -1,15 +1,12 @@
-"""What the page writes: lines of `reczne.csv`, never over one that its tab has not seen, and the export."""
+"""What the page writes: lines of `reczne.csv`, never over one that its tab has not seen."""
 
-import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from kata.course import Fault
-from kata.teacher.exports import export
-from kata.teacher.grades.gradebook import Gradebook, Paper
-from kata.teacher.ledger.history import Version
-from kata.teacher.ledger.marks import CHECKED, Mark, make_mark, put_mark
+from kata.teacher.grades.gradebook import Gradebook
+from kata.teacher.grades.paper import Paper
+from kata.teacher.ledger.marks import CHECKED, CHOSEN, REMOVED, Mark, Version, make_mark
 
 Value = dict[str, str] | None  # a line's points and comment as the page shows them; None where there is no line
 Outcome = dict[str, Any]
@@ -45,25 +42,12 @@ def version_of(paper: Paper, position: str) -> Version:
 
 def save(book: Gradebook, changes: Sequence[Change]) -> list[Outcome]:
     """An outcome for each change. A locked file raises Fault, and the same changes can then be sent again."""
-    refusals: list[Outcome | None] = []
-    try:
-        for change in changes:
-            refusals.append(_put(book, change))
-    finally:
-        _bind(book, [change for change, refusal in zip(changes, refusals, strict=False) if not refusal])
+    refusals = [_put(book, change) for change in changes]
+    book.catch_up()
     return [
         refusal or {"status": "saved", **line_state(book.papers[change.work], change.position)}
         for change, refusal in zip(changes, refusals, strict=True)
     ]
-
-
-def export_anew(book: Gradebook) -> list[str]:
-    """An export removes files that have no score, and a running `kata ocen` has stored just such files."""
-    graded = {unicodedata.normalize("NFC", paper.attempt.file_name) for paper in book.papers.values()}
-    for path in book.folder.path.glob("pliki/*"):
-        if path.is_dir() and unicodedata.normalize("NFC", path.name) not in graded:
-            raise Fault(f"Praca {path.name} nie ma wyniku. Poczekaj na koniec kata ocen albo uruchom je ponownie.")
-    return export(book)
 
 
 def _put(book: Gradebook, change: Change) -> Outcome | None:
@@ -76,7 +60,7 @@ def _put(book: Gradebook, change: Change) -> Outcome | None:
     harmless = [_as_stored(book, change, value) for value in [change.value, *change.seen]]
     if _value_of(paper.marks.get(change.position)) not in harmless:
         return {"status": "conflict", **line_state(paper, change.position)}
-    put_mark(book.folder.path, book.course, book.papers, mark, remove=change.value is None)
+    book.marks_file.put(replace(mark, version=change.version or None), remove=change.value is None)
     return None
 
 
@@ -85,18 +69,10 @@ def _checked_mark(book: Gradebook, change: Change) -> Mark:
         raise ValueError("tej pracy nie ma już w wynikach.")
     if change.position == CHECKED and change.value and book.papers[change.work].attempt.results is None:
         raise ValueError("ta praca nie ma wyniku testów. Najpierw powtórz kata ocen.")
-    return make_mark(book.course, change.work, change.position, **change.value or {"points": "", "comment": ""})
-
-
-def _bind(book: Gradebook, written: Sequence[Change]) -> None:
-    if not written:
-        return
-    book.reload_marks()
-    for change in written:
-        if mark := book.marks.get((change.work, change.position)):
-            book.versions.bind(mark, change.version)
-    book.versions.save(book.marks)
-    book.reload_marks()
+    mark = make_mark(book.course, change.work, change.position, **change.value or {"points": "", "comment": ""})
+    if mark.position in (CHOSEN, REMOVED):
+        raise ValueError(f"pozycję {mark.position} wpisuje się w reczne.csv.")
+    return mark
 
 
 def _as_stored(book: Gradebook, change: Change, value: Value) -> Value:

@@ -9,7 +9,7 @@ from functools import cache
 
 from kata.teacher.collecting.grouping import MOODLE_SUFFIX
 from kata.teacher.collecting.remarks import Remark, flag
-from kata.teacher.people.rosters import Person, Roster
+from kata.teacher.people.rosters import Person, Roster, identifier
 
 _IDENTITY = ("work", "name", "middle_name", "email", "number", "login", "group", "participant", "blind_name")
 
@@ -66,9 +66,9 @@ def _join(matching: Matching, roster: Roster) -> None:
     times = Counter(other for others in found.values() for other in others)
     for person, others in found.items():
         if len(others) == 1 and times[others[0]] == 1:
-            _absorb(others[0], person)
+            _absorb(others[0], person, roster)
         else:
-            matching.people.append(own := replace(person, cells=dict(person.cells), lines=dict(person.lines)))
+            matching.people.append(own := replace(person, cells=dict(person.cells), listed={roster: person}))
             if others:
                 matching.doubt("Ten e-mail albo numer albumu powtarza się na listach.", own, *others)
 
@@ -85,17 +85,17 @@ def _numbers(person: Person) -> set[str]:
     return {each[1] for each in found if each}
 
 
-def _absorb(person: Person, other: Person) -> None:
+def _absorb(person: Person, other: Person, roster: Roster) -> None:
     for name in _IDENTITY:
         setattr(person, name, getattr(person, name) or getattr(other, name))
     person.cells |= {name: cell for name, cell in other.cells.items() if not person.cells.get(name)}
-    person.lines |= other.lines
+    person.listed[roster] = other
 
 
 def _doubt_namesakes_across_rosters(matching: Matching) -> None:
     for person in matching.people:
         twins = [other for other in matching.work_of if person.name and _words(other.name) == _words(person.name)]
-        if person not in matching.work_of and any(not other.lines.keys() & person.lines.keys() for other in twins):
+        if person not in matching.work_of and any(not other.listed.keys() & person.listed.keys() for other in twins):
             matching.doubt(
                 "Na drugiej liście jest osoba o tym nazwisku, ale z innym e-mailem i numerem albumu.", person
             )
@@ -188,6 +188,14 @@ def _bare(name: str) -> tuple[str, ...]:
 def _spellings(work: str) -> set[str]:
     """A Moodle folder also answers to `Full Name_ID` and to `Full Name`."""
     return {_key(work), _key(work.removesuffix(MOODLE_SUFFIX)), _key(_moodles(work)[0])}
+
+
+def is_more_than_a_name(work: str, people: Sequence[Person]) -> bool:
+    """Whether it holds Moodle's number, or its owner's login, e-mail or student number, which no namesake shares."""
+    shown, number = _moodles(work)
+    signs = {identifier(each) for each in [shown, *re.findall(r"\d+", shown)]}
+    has_login = any(person.login and f"-{_key(shown)}".endswith(f"-{_key(person.login)}") for person in people)
+    return bool(number) or has_login or any(signs & person.identifiers for person in people)
 
 
 def works_called(name: str, works: Collection[str]) -> list[str]:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import Enum, auto
@@ -47,7 +48,14 @@ class Person:
     group: str = ""
     participant: str = ""
     blind_name: str = ""  # the word before Moodle's number, which stands for the name in blind marking
-    lines: dict["Roster", list[str]] = field(default_factory=dict)  # their line in each roster, untouched
+    line: list[str] = field(default_factory=list)  # in their roster, untouched
+    listed: dict["Roster", "Person"] = field(default_factory=dict)  # as each roster has them, once those are joined
+
+    @property
+    def identifiers(self) -> set[str]:
+        """Their e-mails and student numbers."""
+        own = [self, *self.listed.values()]
+        return {identifier(text) for person in own for text in (person.email, person.number)} - {""}
 
     @property
     def label(self) -> str:
@@ -63,6 +71,17 @@ class Roster:
     people: list[Person] = field(default_factory=list)
     grade_column: int | None = None  # in Moodle's worksheet, unless it grades by a scale
     maximum: Decimal = Decimal(0)
+
+
+def identifier(text: str) -> str:
+    """Excel drops a student number's leading zeros."""
+    return text.lstrip("0") if text.isdecimal() else text.casefold()
+
+
+def unique_identifiers(rosters: Iterable[Roster]) -> set[str]:
+    """Those that no roster gives to two people."""
+    times = Counter((roster, each) for roster in rosters for person in roster.people for each in person.identifiers)
+    return {each for _, each in times} - {each for (_, each), number in times.items() if number > 1}
 
 
 def read_roster(content: bytes, source: str, course: Course) -> Roster:
@@ -165,7 +184,7 @@ def _person(roster: Roster, line: list[str]) -> Person:
         number=cell("number"),
         login=cell("login"),
         group=cell("group") if roster.system is System.MOODLE else "",
-        lines={roster: line},
+        line=line,
     )
     if roster.system is System.MOODLE and (found := _PARTICIPANT.fullmatch(cells[0])):
         person.blind_name, person.participant = found[1], found[2]
