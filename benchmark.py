@@ -1,6 +1,7 @@
 """Measures the speed targets, as ratios within one run: `python benchmark.py [PART]...`.
 
-The parts are `pytest`, `diagnosis`, `sledz`, `pokaz`, `ocen` and `suite`. `pokaz` needs Linux, to pin its baseline.
+The parts are `pytest`, `diagnosis`, `sledz`, `pokaz`, `ocen`, `regrade` and `suite`.
+`pokaz` needs Linux, to pin its baseline.
 """
 
 import shutil
@@ -11,7 +12,8 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from dataclasses import replace
 from functools import partial
 from itertools import product
 from pathlib import Path
@@ -20,6 +22,10 @@ import psutil
 
 from kata.course import load_course
 from kata.practice.cache import FOLDER as CACHE
+from kata.teacher.collecting.grouping import find_submissions
+from kata.teacher.files.folders import read_files, write_files
+from kata.teacher.ledger.intake import take_in
+from kata.teacher.ledger.opening import open_folder
 
 ROOT = Path(__file__).resolve().parent
 TASKS = load_course(ROOT).tasks
@@ -166,8 +172,51 @@ def ocen(scratch: Path) -> None:
     report("ocen (MB)", large[1])
     report("ocen, 90 submissions against 10, time for each", (large[0] / 90) / (small[0] / 10))
     report("ocen, 90 submissions against 10, memory", large[1] / small[1])
-    (scratch / "wyniki_large" / "reczne.csv").write_text("praca;pozycja;punkty;komentarz\n0;korekta;-1;\n", "utf-8")
-    report("ocen again, after a new mark (floors)", grade("large")[0], 3)
+
+
+def regrade(scratch: Path) -> None:
+    """A class from Moodle, with answers and two rosters. One work is graded, and its verdict is copied to the rest."""
+    course, own = load_course(ROOT), read_files(ROOT / "rozwiazania", "*.py", "*.md")
+
+    def hand_in(home: Path, number: int) -> str:
+        name = f"Osoba N{number}_{number}_assignsubmission_file"
+        write_files(home / name / "zadania", {file: text + b"\n# %d\n" % number for file, text in own.items()})
+        return name
+
+    def after_a_new_mark(size: int) -> float:
+        works, out, numbers = scratch / f"prace{size}", scratch / f"wyniki{size}", range(1, size + 1)
+        first = hand_in(works, 1)
+        rosters = {
+            "arkusz.csv": "Identifier,Full name,Email address,Grade,Maximum grade\n"
+            + "".join(f"Participant {n},Osoba N{n},o{n}@example.org,,10\n" for n in numbers),
+            "usos.csv": "nr_albumu;nazwisko;imie;email\n"
+            + "".join(f"{100000 + n};N{n};Osoba;o{n}@example.org\n" for n in numbers),
+        }
+        write_files(scratch, {name: text.encode() for name, text in rosters.items()})
+        command: list[str | Path] = [*KATA, "ocen", works, "--do", out]
+        measure(*command, *(f"--lista={scratch / name}" for name in rosters))
+        for number in numbers:
+            hand_in(works, number)
+        folder = open_folder(out, course)
+        with ExitStack() as stack:
+            take_in(folder, works, find_submissions(works, course, stack).submissions, 0, {})
+        (graded,) = folder.works()[first]
+        folder.keep(
+            replace(each, results=graded.results, tests_digest=graded.tests_digest)
+            for (each,) in folder.works().values()
+        )
+        measure(*command)
+
+        def marked() -> float:
+            (out / "reczne.csv").write_text(f"praca;pozycja;punkty;komentarz\n{first};korekta;-1;{time.time()}\n")
+            return measure(*command)[0]
+
+        return in_floors(marked, 3)
+
+    small, large = after_a_new_mark(90), after_a_new_mark(900)
+    report("ocen again on 90, after a new mark (floors)", small, 1.5)
+    report("ocen again on 900 (floors)", large, 15)
+    report("ocen again, 900 against 90", large / small, 10)
 
 
 def suite(_: Path) -> None:
@@ -175,7 +224,7 @@ def suite(_: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (pytest, diagnosis, sledz, pokaz, ocen, suite)}
+    parts = {part.__name__: part for part in (pytest, diagnosis, sledz, pokaz, ocen, regrade, suite)}
     report("floor (s)", statistics.median(floor() for _ in range(3)))
     for name in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as folder:

@@ -53,10 +53,12 @@ def of_exports(book: Gradebook, exported: Exported) -> None:
     say(f"Oceny: {out / 'oceny.csv'}\nPodsumowanie: {out / 'grupa.html'}\nStrony dla studentów: {out / 'prace'}")
     if exported.to_upload:
         say(f"Do wgrania: {', '.join(exported.to_upload)}")
-    warn(exported.notes)
-    if flagged := [row for row in book.rows if row.is_flagged]:
-        say(f"Do sprawdzenia w kata przejrzyj ({len(flagged)}):", "bold yellow")
-        warn(f"  {row.label}: {' '.join(remark.text for remark in row.remarks if remark.flags)}" for row in flagged)
+    warn([*exported.put_aside, *exported.notes])
+    flagged = [row for row in book.rows if row.is_flagged]
+    reasons = [f"  {row.label}: {' '.join(remark.text for remark in row.remarks if remark.flags)}" for row in flagged]
+    if lines := list(dict.fromkeys(reasons)):  # a pair has two rows
+        say(f"Do sprawdzenia w kata przejrzyj ({len(lines)}):", "bold yellow")
+        warn(lines)
 
 
 def _listed(names: Iterable[str]) -> str:

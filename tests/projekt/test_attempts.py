@@ -11,7 +11,7 @@ from kata.teacher.files.folders import read_files, write_files
 from tests.projekt import systems
 from tests.projekt.archives import zipped
 from tests.projekt.helpers import copy_sample
-from tests.projekt.ledgers import CODE, SMALL, SOLVED, moodle, work
+from tests.projekt.ledgers import CODE, HEADER, SMALL, SOLVED, Grader, moodle, work
 from tests.projekt.systems import grades_table, protocol, worksheet
 
 A, B = moodle("Osoba A", 1), moodle("Osoba B", 2)
@@ -79,6 +79,13 @@ def test_a_choice_of_attempt_does_not_cover_a_better_one_that_comes_later(teache
     assert teacher.grade(work("a", 2)) == {"a": (1, "3", False)}
     assert teacher.grade(work("a", 5)) == {"a": (1, "", True)}
     assert teacher.mark("a;proba;1;po terminie") == {"a": (1, "3", False)}
+
+
+def test_a_mark_typed_while_a_new_attempt_is_graded_is_about_the_old_one(teacher, monkeypatch):
+    teacher.grade(work("a", 5, "raz"))
+    marks = teacher.out / "reczne.csv"
+    monkeypatch.setattr(Grader, "check_reference", lambda *_: marks.write_text(f"{HEADER}a;Pytanie 1;2;"))
+    assert teacher.grade(work("a", 5, "dwa")) == {"a": (2, "", True)} and "Po ocenie ręcznej" in teacher.remarks("a")
 
 
 def test_answers_left_behind_in_an_earlier_attempt_flag_the_row(teacher):

@@ -36,10 +36,20 @@ class HandedIn:
     documents: Files = field(default_factory=dict)
     remarks: list[Remark] = field(default_factory=list)
     from_notebooks: list[str] = field(default_factory=list)  # steps' names
+    is_unread: bool = False
 
 
 def read_submission(submission: Submission, course: Course) -> HandedIn:
     return _Reader(submission, course).read()
+
+
+def read_or_flag(submission: Submission, course: Course) -> HandedIn:
+    """Whatever one file does to our reader, the rest of the class is graded."""
+    try:
+        return read_submission(submission, course)
+    except Exception as error:
+        why = f"Narzędzie nie zdołało odczytać tej pracy ({error!r:.100})."
+        return HandedIn(remarks=[flag(f"{why} Włóż jej pliki do katalogu poprawki.")], is_unread=True)
 
 
 def source_digest(submission: Submission) -> str:

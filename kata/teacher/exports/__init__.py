@@ -21,7 +21,8 @@ PLACES = ("oceny.csv", "grupa.html", "ziarno.txt", "usos.csv", "moodle*.csv", "m
 
 @dataclass(frozen=True)
 class Exported:
-    notes: list[str]  # what the teacher should be told
+    notes: list[str]  # what the teacher should be told of the class
+    put_aside: list[str]  # and of files that were in the way
     to_upload: list[str]
 
 
@@ -37,18 +38,18 @@ def export(book: Gradebook) -> Exported:
         files["ziarno.txt"] = f"{folder.seed}\n".encode()
         files["oceny.csv"] = tables.grades(book)
         files["grupa.html"] = pages.class_page(book, notes)
-        History(folder).note_as_shown({name: paper.shown_versions for name, paper in book.papers.items()})
-        notes += replace_all(folder, files)
+        _note_as_shown(book)
+        put_aside = replace_all(folder, files)
         attempts.make_folders(book)
         if not _is_exported(folder):
             folder.journal.add(Kind.EXPORTED, {"up to": max(folder.journal.last_ids.values())})
-    return Exported(notes, list(to_upload))
+    return Exported(notes, put_aside, list(to_upload))
 
 
 def mend_exports(folder: ResultsFolder) -> None:
     """Finishes what a command that was stopped has left undone. A locked file does not stop this command too."""
     try:
-        notes = [] if _is_exported(folder) or not folder.edition else export(Gradebook(folder)).notes
+        notes = [] if _is_exported(folder) or not folder.edition else export(Gradebook(folder)).put_aside
     except Fault as fault:
         notes = [str(fault)]
     for line in notes:
@@ -57,6 +58,13 @@ def mend_exports(folder: ResultsFolder) -> None:
 
 def _is_exported(folder: ResultsFolder) -> bool:
     return 0 < folder.journal.last_ids[Kind.EXPORTED] == max(folder.journal.last_ids.values())
+
+
+def _note_as_shown(book: Gradebook) -> None:
+    """A line typed while a new attempt is being graded is most likely about the one before it."""
+    shown = book.folder.journal.latest(Kind.SHOWN)
+    papers = {name: each for name, each in book.papers.items() if each.attempt.results is not None or name not in shown}
+    History(book.folder).note_as_shown({name: paper.shown_versions for name, paper in papers.items()})
 
 
 def _of_the_works(book: Gradebook) -> Exports:

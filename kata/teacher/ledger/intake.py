@@ -4,10 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from kata.common.text import plain, shorten
+from kata.common.text import plain
 from kata.course import Course
-from kata.teacher.collecting.reading import HandedIn, Submission, read_submission, source_digest
-from kata.teacher.collecting.remarks import flag
+from kata.teacher.collecting.reading import Submission, read_or_flag, source_digest
 from kata.teacher.files.folders import digest
 from kata.teacher.ledger.attempt import Attempt
 from kata.teacher.ledger.folder import ResultsFolder, Works, free_file_name
@@ -43,12 +42,7 @@ def _attempt_in(
     submission: Submission, course: Course, blank: Attempt, known: Sequence[Attempt]
 ) -> tuple[Attempt, list[bytes]]:
     """A known one, or else the blank one filled in; and the contents of its files."""
-    try:
-        handed_in = read_submission(submission, course)
-    except Exception as error:  # whatever one file does to our reader, the rest of the class is graded
-        why = f"Narzędzie nie zdołało odczytać tej pracy ({shorten(repr(error), 100)})."
-        handed_in = HandedIn(remarks=[flag(f"{why} Włóż jej pliki do katalogu poprawki.")])
-        blank = replace(blank, is_unread=True)
+    handed_in = read_or_flag(submission, course)
     read = replace(
         blank,
         source_digest=source_digest(submission),
@@ -56,6 +50,7 @@ def _attempt_in(
         documents=digests_of(handed_in.documents),
         collected=handed_in.remarks,
         from_notebooks=handed_in.from_notebooks,
+        is_unread=handed_in.is_unread,
     )
     return _recognised(read, digest(handed_in.files), known), [*handed_in.files.values(), *handed_in.documents.values()]
 

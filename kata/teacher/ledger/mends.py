@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from kata.teacher.collecting.entries import folder_entries
-from kata.teacher.collecting.reading import Submission, read_submission
+from kata.teacher.collecting.reading import Submission, read_or_flag
 from kata.teacher.files.folders import Files, read_files
 from kata.teacher.ledger.attempt import Attempt
 from kata.teacher.ledger.folder import ResultsFolder
@@ -16,7 +16,7 @@ def read_mends(folder: ResultsFolder, attempt: Attempt) -> Files:
     path = folder.mends_path(attempt)
     if not path.is_dir():
         return {}
-    found = read_submission(Submission(attempt.name, list(folder_entries(path))), folder.course).files
+    found = read_or_flag(Submission(attempt.name, list(folder_entries(path))), folder.course).files
     home = path / "zadania" if (path / "zadania").is_dir() else path
     named = read_files(home, "*.py", "odpowiedzi.md")
     helpers = {name: code for name, code in read_files(home, "*/**/*.py").items() if not found}

@@ -109,7 +109,8 @@ def save() -> dict[str, Any]:
 @routes.post("/eksport")
 def export_anew() -> dict[str, Any]:
     with _desk().opened() as book:
-        return {"notes": export(book).notes}
+        exported = export(book)
+    return {"notes": [*exported.put_aside, *exported.notes]}
 
 
 def _desk() -> Desk:
