@@ -62,7 +62,8 @@ def ocen(
     course = current_course(PACKAGED_COURSE)
     processes = None if procesy is None else whole_number("--procesy", procesy, 1, 1000)
     seed = None if ziarno is None else whole_number("--ziarno", ziarno, 0, 2**63)
-    checked_table(course, dane)
+    if dane:  # the course's own is checked only if there is something to grade
+        checked_table(course, dane)
     grade_class(course, Request(prace, do, lista or [], usun_liste or [], processes, seed, dane, bez_piaskownicy))
 
 

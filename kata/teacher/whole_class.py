@@ -8,6 +8,7 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 from kata.course import BadInput, Course, Fault
+from kata.course.table import checked_table
 from kata.runner.pool import Pool, result_of
 from kata.runner.scoring import draw_seed
 from kata.teacher import summary
@@ -105,6 +106,8 @@ def _grade(folder: ResultsFolder, marks: Marks, confinement: Confinement, proces
         return
     if folder.has_exports:
         mend_exports(folder)
+    if table is None:
+        checked_table(course)
     if len(course.test_folders) < 2:
         say(f"Uwaga: w {course.root} nie ma testów ukrytych, więc ocena opiera się na samych jawnych.", "bold red")
     unproven = {each.seed for each in waiting} - {each.seed for each in judged}

@@ -55,6 +55,16 @@ def test_the_same_work_packed_anew_is_no_attempt_but_a_file_that_we_cannot_read_
     assert teacher.grade(work("a", 5) | {"a/p.rar": b"two"}) == {"a": (3, "", True)}
 
 
+def test_a_task_added_later_is_found_in_the_same_attempt(teacher):
+    (task,) = SMALL.tasks
+    teacher.course = replace(
+        SMALL, tasks=(replace(task, name="inne", steps=tuple(replace(step, task="inne") for step in task.steps)),)
+    )
+    assert teacher.grade({"a/wszystko.py": SOLVED}) == {"a": (1, "0", False)}
+    teacher.course = SMALL
+    assert teacher.again() == {"a": (1, "5", False)}
+
+
 def test_the_best_attempt_can_count(teacher):
     teacher.course = replace(SMALL, best_attempt_counts=True)
     assert [teacher.grade(work("a", points))["a"] for points in (3, 5, 2)] == [(1, "3", False), *[(2, "5", False)] * 2]

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from kata import answers
-from kata.course import Course
+from kata.course import ENGINE, Course
 from kata.sources.definitions import is_code
 from kata.sources.notebooks import from_notebook, is_notebook
 from kata.teacher.collecting.entries import MAX_ARCHIVES_MB, UNREADABLE, Entry, with_archives
 from kata.teacher.collecting.layout import Layout, Source, source_of
 from kata.teacher.collecting.remarks import Remark, flag, note
-from kata.teacher.files.folders import Files, digest
+from kata.teacher.files.folders import Files, digest, read_files
 
 MAX_SOURCE_MB, MAX_DOCUMENT_MB, MAX_FILES = 1, 20, 100
 
@@ -50,6 +50,14 @@ def read_or_flag(submission: Submission, course: Course) -> HandedIn:
     except Exception as error:
         why = f"Narzędzie nie zdołało odczytać tej pracy ({error!r:.100})."
         return HandedIn(remarks=[flag(f"{why} Włóż jej pliki do katalogu poprawki.")], is_unread=True)
+
+
+def reader_digest(course: Course) -> str:
+    """While it stays the same, the same source yields the same files."""
+    sought = [[step.id for step in course.steps], [(question.heading, question.text) for question in course.questions]]
+    return digest(
+        read_files(ENGINE, "teacher/collecting/*.py", "sources/*.py", "answers/*.py") | {"": repr(sought).encode()}
+    )
 
 
 def source_digest(submission: Submission) -> str:

@@ -8,6 +8,7 @@ from kata.common.text import count
 from kata.course import Fault
 from kata.teacher.exports import attempts, moodle, pages, tables
 from kata.teacher.exports.writing import Exports, replace_all
+from kata.teacher.files.folders import Files
 from kata.teacher.grades.gradebook import Gradebook
 from kata.teacher.ledger import rosters
 from kata.teacher.ledger.folder import ResultsFolder
@@ -32,8 +33,12 @@ def export(book: Gradebook) -> Exported:
     with folder.journal.writing():
         book.catch_up()
         notes = list(_notes(book))
-        to_upload = _for_other_systems(book, notes)
-        files = _of_the_works(book) | to_upload
+        files = _of_the_attempts(book)
+        feedback = {
+            name: pages.feedback(row) for paper in book.papers.values() for name, row in pages.addressees(paper).items()
+        }
+        to_upload = _for_other_systems(book, feedback, notes)
+        files |= {**feedback, **to_upload}
         files |= {f"listy/{rosters.file_name(*numbered)}": numbered[1].content for numbered in book.rosters.items()}
         files["ziarno.txt"] = f"{folder.seed}\n".encode()
         files["oceny.csv"] = tables.grades(book)
@@ -67,18 +72,17 @@ def _note_as_shown(book: Gradebook) -> None:
     History(book.folder).note_as_shown({name: paper.shown_versions for name, paper in papers.items()})
 
 
-def _of_the_works(book: Gradebook) -> Exports:
+def _of_the_attempts(book: Gradebook) -> Exports:
     files: Exports = {}
     for work in book.works.values():
         for attempt in work:
             files |= attempts.as_handed_in(attempt)
     for paper in book.papers.values():
         files |= attempts.as_graded(paper.attempt) | attempts.score(book.course, paper.attempt)
-        files |= {name: pages.feedback(row) for name, row in pages.addressees(paper).items()}
     return files
 
 
-def _for_other_systems(book: Gradebook, notes: list[str]) -> Exports:
+def _for_other_systems(book: Gradebook, feedback: Files, notes: list[str]) -> Exports:
     """A participant's number holds in one assignment only, so each worksheet has its own two files."""
     files: Exports = {}
     worksheets = {number: roster for number, roster in book.rosters.items() if roster.system is System.MOODLE}
@@ -86,7 +90,7 @@ def _for_other_systems(book: Gradebook, notes: list[str]) -> Exports:
         suffix = f"-{PurePath(rosters.file_name(number, roster)).stem}" if len(worksheets) > 1 else ""
         if roster.grade_column is not None:
             files[f"moodle{suffix}.csv"] = moodle.worksheet(book, roster)
-        files[f"moodle-opinie{suffix}.zip"] = moodle.feedback_zip(book, roster)
+        files[f"moodle-opinie{suffix}.zip"] = moodle.feedback_zip(book, roster, feedback)
         notes += moodle.warnings(book, roster, f"moodle{suffix}.csv")
     if any(roster.system is System.USOS for roster in book.rosters.values()):
         files["usos.csv"] = tables.usos(book)

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from decimal import Decimal, InvalidOperation
 
 from kata.teacher.collecting.grouping import MOODLE_SUFFIX
-from kata.teacher.exports import pages
+from kata.teacher.exports.pages import page_path
+from kata.teacher.files.folders import Files
 from kata.teacher.files.spreadsheets import as_csv, polish_number, to_hundredths
 from kata.teacher.grades.gradebook import Gradebook, Row
 from kata.teacher.people.matching import team_number
@@ -51,7 +52,7 @@ def _number(text: str) -> Decimal | None:
         return None
 
 
-def feedback_zip(book: Gradebook, roster: Roster) -> bytes:
+def feedback_zip(book: Gradebook, roster: Roster, pages: Files) -> bytes:
     """Moodle splits each name on `_`, and reads the participant's or the team's number from its second part."""
     files = {}
     for row in book.rows:
@@ -59,10 +60,10 @@ def feedback_zip(book: Gradebook, roster: Roster) -> bytes:
             team = team_number(listed, row.paper.attempt.name)
             name = re.sub(r"[\W_]+", " ", listed.group if team else listed.name or listed.blind_name).strip()[:60]
             if team != "":  # the default group has no number, and its members' own would be taken for a group's
-                addressee = pages.common_addressee(row.paper) if team else row
-                files[f"{name}_{team or listed.participant}{MOODLE_SUFFIX}_ocena.html"] = addressee
+                page = pages[page_path(row.paper, None if team else row.person)]
+                files[f"{name}_{team or listed.participant}{MOODLE_SUFFIX}_ocena.html"] = page
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
-        for name, row in files.items():  # undated, so that the zip can stay the same
-            archive.writestr(zipfile.ZipInfo(name), pages.feedback(row), zipfile.ZIP_DEFLATED)
+        for name, page in files.items():  # undated, so that the zip can stay the same
+            archive.writestr(zipfile.ZipInfo(name), page, zipfile.ZIP_DEFLATED)
     return content.getvalue()

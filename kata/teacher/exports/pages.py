@@ -16,6 +16,7 @@ from kata.teacher.files.spreadsheets import polish_number
 from kata.teacher.grades.gradebook import Gradebook, Row
 from kata.teacher.grades.paper import Paper
 from kata.teacher.ledger.marks import CORRECTION, position_of
+from kata.teacher.people.rosters import Person
 from kata.verdict import score
 from kata.verdict.score import Result
 
@@ -25,16 +26,19 @@ _TEMPLATES = pages.TEMPLATES.overlay(loader=ChoiceLoader([PackageLoader(__packag
 _HELPERS = {"number": polish_number, "position_of": position_of, "CORRECTION": CORRECTION, "difference": difference}
 
 
+def page_path(paper: Paper, person: Person | None = None) -> str:
+    """Partners whose grades may differ get a page each, beside the common one."""
+    is_apart = paper.personal and len(paper.people) > 1
+    partner = f"+{paper.people.index(person) + 1}" if person and is_apart else ""
+    return f"prace/{paper.attempt.file_name}{partner}.html"
+
+
 def addressees(paper: Paper) -> dict[str, Row]:
-    """By the path of a page. Partners whose grades may differ get one each, beside the common one."""
-    stem = f"prace/{paper.attempt.file_name}"
-    partners = paper.people if paper.personal and len(paper.people) > 1 else []
-    own = {f"{stem}+{number}.html": Row(person, paper) for number, person in enumerate(partners, 1)}
-    return {f"{stem}.html": common_addressee(paper)} | own
-
-
-def common_addressee(paper: Paper) -> Row:
-    return Row(paper.people[0] if len(paper.people) == 1 else None, paper)
+    """By the path of a page, the common one first."""
+    rows = {page_path(paper): Row(paper.people[0] if len(paper.people) == 1 else None, paper)}
+    for person in paper.people:
+        rows.setdefault(page_path(paper, person), Row(person, paper))
+    return rows
 
 
 def feedback(row: Row) -> bytes:

@@ -30,6 +30,7 @@ class Attempt:
     documents: Digests = field(default_factory=dict)
     collected: list[Remark] = field(default_factory=list)  # what was noticed while those were found
     from_notebooks: list[str] = field(default_factory=list)
+    read_by: str = ""  # a digest of the reader that found them, and of what it looked for
     is_unread: bool = False  # our reader broke on it
     has_files: bool = True  # False for a row of format 1, which kept none
     old_page: str = ""  # the digest of such a row's page, which alone holds its answers
@@ -91,8 +92,8 @@ class Attempt:
         return remarks
 
     def to_entry(self) -> dict[str, Any]:
-        rows = [result.to_json() | {"szczegoly": result.problem.to_json()} for result in self.results or []]
-        return asdict(replace(self, results=None)) | {"results": None if self.results is None else rows}
+        results = None if self.results is None else list(map(_row, self.results))
+        return asdict(replace(self, results=None)) | {"results": results}
 
     @classmethod
     def from_entry(cls, entry: dict[str, Any], course: Course) -> Self:
@@ -104,6 +105,11 @@ def results_in(rows: Iterable[dict[str, Any]], course: Course) -> list[Result]:
     """A step that the course no longer has is dropped."""
     steps = {(step.task, step.name): step for step in course.steps}
     return [Result.from_json(step, row) for row in rows if (step := steps.get((row["zadanie"], row["krok"])))]
+
+
+def _row(result: Result) -> dict[str, Any]:
+    """A failure of format 1 has words but no kind, and a score would leave its details out."""
+    return result.to_json() | ({"szczegoly": result.problem.to_json()} if result.problem.note else {})
 
 
 def _on_results(results: Sequence[Result], absent: Collection[str], from_notebooks: Collection[str]) -> list[Remark]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from kata.common.text import plain
 from kata.course import Course
-from kata.teacher.collecting.reading import Submission, read_or_flag, source_digest
+from kata.teacher.collecting.reading import Submission, read_or_flag, reader_digest, source_digest
 from kata.teacher.files.folders import digest
 from kata.teacher.ledger.attempt import Attempt
 from kata.teacher.ledger.folder import ResultsFolder, Works, free_file_name
@@ -20,6 +20,7 @@ def take_in(
 ) -> list[Attempt]:
     """Also reads the teacher's mends, which are for the `counted` attempts. Returns the superseded ones that it met."""
     works, handed_in, superseded = folder.works(), {each.name: each for each in submissions}, []
+    reader = reader_digest(folder.course)
     for name in sorted(handed_in.keys() - works.keys()):
         _rename_former(folder, works, name)
     for name in sorted({*handed_in, *works}):
@@ -28,7 +29,9 @@ def take_in(
         if submission := handed_in.get(name):
             file_name = before[0].file_name if before else free_file_name(name, works)
             origin = plain(str(source.resolve() / submission.origin))
-            blank = Attempt(name, file_name, len(before) + 1, seed, origin, now())
+            blank = Attempt(
+                name, file_name, len(before) + 1, seed, origin, now(), source_digest(submission), read_by=reader
+            )
             met, files = _attempt_in(submission, folder.course, blank, before)
             attempts[met.number - 1 : met.number] = [met]
             superseded += [met] * (met.number < len(attempts))
@@ -41,24 +44,25 @@ def take_in(
 def _attempt_in(
     submission: Submission, course: Course, blank: Attempt, known: Sequence[Attempt]
 ) -> tuple[Attempt, list[bytes]]:
-    """A known one, or else the blank one filled in; and the contents of its files."""
+    """A known one, or else the blank one filled in; and the contents of the files that had to be read."""
+    same = next((each for each in known if each.source_digest and each.source_digest == blank.source_digest), None)
+    if same and same.read_by == blank.read_by and not same.is_unread:
+        return same, []
     handed_in = read_or_flag(submission, course)
     read = replace(
         blank,
-        source_digest=source_digest(submission),
         files=digests_of(handed_in.files),
         documents=digests_of(handed_in.documents),
         collected=handed_in.remarks,
         from_notebooks=handed_in.from_notebooks,
         is_unread=handed_in.is_unread,
     )
-    return _recognised(read, digest(handed_in.files), known), [*handed_in.files.values(), *handed_in.documents.values()]
+    met = _read_again(same, read) if same else _recognised(read, digest(handed_in.files), known)
+    return met, [*handed_in.files.values(), *handed_in.documents.values()]
 
 
 def _recognised(read: Attempt, digest_in_format_1: str, known: Sequence[Attempt]) -> Attempt:
-    for attempt in known:
-        if attempt.source_digest and attempt.source_digest == read.source_digest:
-            return _read_again(attempt, read)
+    """By what was taken from it, since its source is one that the journal has not seen."""
     for attempt in known:
         is_alike = attempt.has_files and (attempt.files, attempt.documents) == (read.files, read.documents)
         is_its_old_row = not attempt.has_files and attempt.source_digest == digest_in_format_1
@@ -74,7 +78,7 @@ def _read_again(attempt: Attempt, read: Attempt) -> Attempt:
     """The same source yields other files once the course has a new task, or the reader is mended."""
     if read.is_unread:
         return attempt
-    taken = ("source_digest", "files", "documents", "collected", "from_notebooks", "is_unread", "has_files")
+    taken = ("source_digest", "files", "documents", "collected", "from_notebooks", "read_by", "is_unread", "has_files")
     return replace(attempt, origin=attempt.origin or read.origin, **{name: getattr(read, name) for name in taken})
 
 

@@ -61,8 +61,14 @@ def _settle(matching: Matching, person: Person, claimed: list[tuple[int, str]]) 
 
 
 def _join(matching: Matching, roster: Roster) -> None:
-    earlier = list(matching.people)
-    found = {person: [other for other in earlier if _are_one(person, other)] for person in roster.people}
+    earlier: dict[str, list[Person]] = {}
+    for person in matching.people:
+        for sign in _signs(person):
+            earlier.setdefault(sign, []).append(person)
+    found = {
+        person: list(dict.fromkeys(other for sign in _signs(person) for other in earlier.get(sign, [])))
+        for person in roster.people
+    }
     times = Counter(other for others in found.values() for other in others)
     for person, others in found.items():
         if len(others) == 1 and times[others[0]] == 1:
@@ -73,8 +79,9 @@ def _join(matching: Matching, roster: Roster) -> None:
                 matching.doubt("Ten e-mail albo numer albumu powtarza się na listach.", own, *others)
 
 
-def _are_one(first: Person, second: Person) -> bool:
-    return bool(first.email and first.email == second.email) or bool(_numbers(first) & _numbers(second))
+def _signs(person: Person) -> list[str]:
+    """Two entries that share one are one person."""
+    return [*filter(None, [person.email]), *sorted(_numbers(person))]
 
 
 def _numbers(person: Person) -> set[str]:
