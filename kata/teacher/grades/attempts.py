@@ -37,8 +37,10 @@ def why_it_may_be_better(course: Course, other: Attempt, counted: Attempt) -> st
     return ""
 
 
-def come_from_different_folders(first: Attempt, second: Attempt) -> bool:
-    return bool(first.origin and second.origin) and PurePath(first.origin).parent != PurePath(second.origin).parent
+def different_folders(first: Attempt, second: Attempt) -> list[str]:
+    """Those that they came from, if both are known and differ."""
+    folders = list(dict.fromkeys(str(PurePath(each.origin).parent) for each in (first, second) if each.origin))
+    return folders if len(folders) == 2 else []
 
 
 def _worth(course: Course, attempt: Attempt) -> Decimal:

@@ -13,7 +13,7 @@ from kata.teacher.collecting.remarks import Remark, flag, note
 from kata.teacher.files.folders import Files
 from kata.teacher.files.spreadsheets import polish_number
 from kata.teacher.grades.arithmetic import Sums, add_up
-from kata.teacher.grades.attempts import come_from_different_folders, why_it_may_be_better
+from kata.teacher.grades.attempts import different_folders, why_it_may_be_better
 from kata.teacher.ledger.attempt import Attempt
 from kata.teacher.ledger.folder import ResultsFolder
 from kata.teacher.ledger.history import fingerprint
@@ -173,11 +173,11 @@ class Paper:
                 continue
             if why := why_it_may_be_better(self.course, other.attempt, self.attempt) or self._answers_only_in(other):
                 yield f"Liczy się próba {number}, ale próba {other.attempt.number} {why}."
-            is_apart = come_from_different_folders(other.attempt, self.attempt)
-            if is_apart and not is_more_than_a_name(self.attempt.name, self.people):
+            folders = different_folders(other.attempt, self.attempt)
+            if folders and not is_more_than_a_name(self.attempt.name, self.people):
                 yield (
                     f"Próby {other.attempt.number} i {number} łączy tylko nazwa, a pochodzą z różnych katalogów "
-                    f"({other.attempt.origin} i {self.attempt.origin}). Sprawdź, czy to ta sama osoba."
+                    f"({' i '.join(folders)}). Sprawdź, czy to ta sama osoba."
                 )
 
     def _answers_only_in(self, other: "Paper") -> str:
