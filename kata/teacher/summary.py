@@ -8,8 +8,9 @@ from kata.teacher.exports import Exported
 from kata.teacher.grades.gradebook import Gradebook
 from kata.teacher.ledger.attempt import Attempt
 from kata.teacher.ledger.folder import ResultsFolder
-from kata.teacher.ledger.marks import REMOVED, Mark
-from kata.teacher.ledger.rosters import Rosters, file_name
+from kata.teacher.ledger.intake import Intake
+from kata.teacher.ledger.marks import REMOVED, Marks
+from kata.teacher.ledger.rosters import Rosters, file_name, people_gone
 from kata.terminal import say
 
 
@@ -18,32 +19,43 @@ def warn(lines: Iterable[str]) -> None:
         say(line, "yellow")
 
 
-def of_settings(folder: ResultsFolder, collection: Collection, rosters: Rosters, removed: Sequence[Mark]) -> None:
-    say(f"Liczba prac: {len(collection.submissions)}. Ziarno: {folder.seed}")
+def of_download(collection: Collection, intake: Intake) -> None:
+    say(f"Liczba prac: {len(collection.submissions)}.")
+    if intake.new:
+        say(f"Nowe wersje: {len(intake.new)}. Ziarno: {intake.new[0].seed}")
+    if again := [attempt for attempt in intake.new if attempt.number > 1]:
+        say(f"Oddane ponownie: {_attempts(again)}.")
+    if intake.superseded:
+        warn([f"Te wersje już tu były i nie są ostatnie, więc niczego nie zmieniają: {_attempts(intake.superseded)}."])
+    if collection.skipped:
+        warn([f"Pominięto pliki, które nie wyglądają na pracę: {', '.join(collection.skipped)}"])
+
+
+def of_settings(folder: ResultsFolder, kept: Rosters, rosters: Rosters) -> None:
     if rosters:
         say(f"Listy osób: {', '.join(file_name(number, roster) for number, roster in rosters.items())}")
+    if gone := people_gone(kept, rosters):
+        warn([f"Z list zniknęły osoby: {_listed(person.label for person in gone)}."])
     if folder.table_source:
         say(f"Tabela z opcji --dane: {folder.table_source}")
-    if collection.skipped:
-        say(f"Pominięto pliki, które nie wyglądają na pracę: {', '.join(collection.skipped)}", "yellow")
-    if removed:
-        lines = _listed(f"{mark.work} ({mark.position})" for mark in removed)
-        say(f"Z reczne.csv zniknęły wpisy: {lines}. Ich treść pokaże historia w kata przejrzyj.", "yellow")
 
 
-def of_old_versions(superseded: Sequence[Attempt]) -> None:
-    if superseded:
-        versions = _listed(f"{attempt.name} (próba {attempt.number})" for attempt in superseded)
-        say(f"Te wersje już tu były, a po nich przyszły nowsze, więc niczego nie zmieniają: {versions}.", "yellow")
+def of_marks(known: Marks, marks: Marks) -> None:
+    """An old copy of the file, saved over the new one, looks just like these."""
+    removed = [mark for key, mark in known.items() if key not in marks]
+    changed = [mark for key, mark in known.items() if key in marks and marks[key].points != mark.points]
+    for what, lines in (("Z reczne.csv zniknęły wpisy", removed), ("W reczne.csv zmieniły się punkty", changed)):
+        if lines:
+            names = _listed(f"{mark.work} ({mark.position})" for mark in lines)
+            warn([f"{what}: {names}. Poprzednią treść pokaże kata przejrzyj."])
 
 
 def of_changes(before: Mapping[str, Attempt], book: Gradebook) -> None:
     for name, paper in book.papers.items():
-        old, new = before.get(name), paper.attempt
-        if old and (old.points, old.extra_points) != (new.points, new.extra_points):
-            was, now = ("brak" if attempt.points is None else attempt.points for attempt in (old, new))
+        old, new = before.get(name, paper.attempt), paper.attempt
+        if None not in (old.points, new.points) and (old.points, old.extra_points) != (new.points, new.extra_points):
             extras = f" (dodatki: z {old.extra_points} na {new.extra_points})" * (old.extra_points != new.extra_points)
-            say(f"Zmiana punktów: {name}: z {was} na {now}{extras}")
+            say(f"Zmiana punktów: {name}: z {old.points} na {new.points}{extras}")
     if removed := [name for name in book.works if name not in book.papers]:
         say(f"Prace z wpisem „{REMOVED}”, których nie ma w tabelach: {_listed(removed)}.")
 
@@ -59,6 +71,10 @@ def of_exports(book: Gradebook, exported: Exported) -> None:
     if lines := list(dict.fromkeys(reasons)):  # a pair has two rows
         say(f"Do sprawdzenia w kata przejrzyj ({len(lines)}):", "bold yellow")
         warn(lines)
+
+
+def _attempts(attempts: Sequence[Attempt]) -> str:
+    return _listed(f"{attempt.name} (próba {attempt.number})" for attempt in attempts)
 
 
 def _listed(names: Iterable[str]) -> str:

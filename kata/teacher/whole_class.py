@@ -1,10 +1,10 @@
 """`kata ocen`: collect, grade, mark and export. It can be stopped and started again at any moment."""
 
 import os
-from collections.abc import Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatch
+from itertools import chain
 from pathlib import Path
 
 from kata.course import BadInput, Course, Fault
@@ -12,7 +12,7 @@ from kata.course.table import checked_table
 from kata.runner.pool import Pool, result_of
 from kata.runner.scoring import draw_seed
 from kata.teacher import summary
-from kata.teacher.collecting.grouping import Collection, find_submissions
+from kata.teacher.collecting.grouping import find_submissions
 from kata.teacher.confinement import Confinement
 from kata.teacher.exports import PLACES, attempts, export, mend_exports, writing
 from kata.teacher.files import spreadsheets
@@ -22,7 +22,7 @@ from kata.teacher.judging.digest import verdict_digest
 from kata.teacher.judging.grader import Grader
 from kata.teacher.judging.safety import chosen_confinement
 from kata.teacher.ledger.attempt import Attempt
-from kata.teacher.ledger.folder import ResultsFolder
+from kata.teacher.ledger.folder import ResultsFolder, Works
 from kata.teacher.ledger.history import History
 from kata.teacher.ledger.intake import take_in
 from kata.teacher.ledger.marks import REMOVED, Marks
@@ -52,11 +52,13 @@ def grade_class(course: Course, request: Request) -> None:
     with ExitStack() as stack:
         collection = find_submissions(request.source, course, stack)
         confinement = chosen_confinement(course, [request.source, request.out], request.unconfined)
-        folder = open_folder(request.out, course, may_be_new=True)
+        arriving = [submission.name for submission in collection.submissions]
+        folder = open_folder(request.out, course, may_be_new=True, arriving=arriving)
         stack.enter_context(only_run(folder))
-        marks = _settle(folder, request, given, collection)
+        marks = _settle(folder, request, given, arriving)
         before = counted_attempts(course, folder.works(), marks)
-        _collect(folder, request.source, collection, before)
+        seed = draw_seed() if folder.has_exports else folder.keep_seed(None)  # feedback shows the hidden inputs
+        summary.of_download(collection, take_in(folder, request.source, collection.submissions, seed, before))
         _grade(folder, marks, confinement, request.processes or _cores())
         book = Gradebook(folder)
         summary.of_changes(before, book)
@@ -72,51 +74,37 @@ def _refuse_overlap(request: Request) -> None:
     for path in filter(None, [request.source, *request.rosters, request.data]):
         inside = path.resolve().relative_to(out).parts if path.resolve().is_relative_to(out) else ()
         if inside and any(fnmatch(inside[0].lower(), place) for place in PLACES):
-            raise BadInput(f"{path} leży tam, gdzie kata ocen zapisuje wyniki. Podaj w opcji --do inny katalog.")
+            raise BadInput(f"{path} leży tam, gdzie kata ocen zapisuje wyniki. Przenieś to w inne miejsce.")
 
 
-def _settle(folder: ResultsFolder, request: Request, given: list[Roster], collection: Collection) -> Marks:
+def _settle(folder: ResultsFolder, request: Request, given: list[Roster], arriving: list[str]) -> Marks:
     """Keeps the seed, the rosters and the table, once they and the marks are known to be usable."""
     with folder.journal.writing():
-        rosters = renewed(kept_rosters(folder), given, request.dropped_rosters)
-        file = MarksFile(folder, rosters.values(), [submission.name for submission in collection.submissions])
-        known, marks = History(folder).marks(), file.recorded()
+        kept, known = kept_rosters(folder), History(folder).marks()
+        rosters = renewed(kept, given, request.dropped_rosters)
+        marks = MarksFile(folder, rosters.values(), arriving).recorded()
+        summary.of_marks(known, marks)
         folder.keep_seed(request.seed)
         keep_rosters(folder, rosters)
         if request.data:
             folder.keep_table(request.data)
-    summary.of_settings(folder, collection, rosters, [mark for key, mark in known.items() if key not in marks])
+    summary.of_settings(folder, kept, rosters)
     return marks
-
-
-def _collect(folder: ResultsFolder, source: Path, collection: Collection, counted: Mapping[str, Attempt]) -> None:
-    """Feedback shows the hidden tests' inputs, so what arrives after any export gets a new seed."""
-    seed = draw_seed() if folder.has_exports else folder.keep_seed(None)
-    summary.of_old_versions(take_in(folder, source, collection.submissions, seed, counted))
 
 
 def _grade(folder: ResultsFolder, marks: Marks, confinement: Confinement, processes: int) -> None:
     course, table, works = folder.course, folder.table(), folder.works()
-    tests, everything = verdict_digest(course, table), [attempt for work in works.values() for attempt in work]
-    judged = [each for each in everything if each.results is not None and each.tests_digest == tests]
-    waiting = [
-        each for each in everything if each.can_be_graded and (each.results is None or each.tests_digest != tests)
-    ]
+    tests = verdict_digest(course, table)
+    waiting, unproven_seeds = _to_grade(works, tests)
     if not waiting:
         return
     if folder.has_exports:
         mend_exports(folder)
-    if table is None:
-        checked_table(course)
-    if len(course.test_folders) < 2:
-        say(f"Uwaga: w {course.root} nie ma testów ukrytych, więc ocena opiera się na samych jawnych.", "bold red")
-    unproven = {each.seed for each in waiting} - {each.seed for each in judged}
-    counted = counted_attempts(course, works, marks)
-    pool = Pool(processes)
+    _check_course(course, table)
+    counted, pool = counted_attempts(course, works, marks), Pool(processes)
     grader = Grader(course, confinement, table, pool.runner)
     with progress_bar("Oceniam", len(waiting)) as advance, grader, pool:
-        proofs = [pool.submit(grader.check_reference, seed) for seed in unproven]
-        waiting.sort(key=lambda attempt: attempt.seed)  # a judge remembers one seed's expected values
+        proofs = [pool.submit(grader.check_reference, seed) for seed in unproven_seeds]
         futures = [pool.submit(_judged, attempt, folder, grader, tests) for attempt in waiting]
         for proof in proofs:
             result_of(proof)
@@ -126,6 +114,24 @@ def _grade(folder: ResultsFolder, marks: Marks, confinement: Confinement, proces
             if counted[attempt.name].number == attempt.number and (attempt.name, REMOVED) not in marks:
                 summary.warn(writing.write(folder, attempts.score(course, attempt)))
             advance()
+
+
+def _to_grade(works: Works, tests: str) -> tuple[list[Attempt], set[int]]:
+    """By seed, since a judge remembers its expected values; and the seeds on which these tests are still untried."""
+    waiting, proven = [], set()
+    for attempt in chain.from_iterable(works.values()):
+        if attempt.results is not None and attempt.tests_digest == tests:
+            proven.add(attempt.seed)
+        elif attempt.can_be_graded:
+            waiting.append(attempt)
+    return sorted(waiting, key=lambda attempt: attempt.seed), {attempt.seed for attempt in waiting} - proven
+
+
+def _check_course(course: Course, table: bytes | None) -> None:
+    if table is None:
+        checked_table(course)
+    if len(course.test_folders) < 2:
+        say(f"Uwaga: w {course.root} nie ma testów ukrytych, więc ocena opiera się na samych jawnych.", "bold red")
 
 
 def _cores() -> int:

@@ -68,7 +68,7 @@ def test_a_task_added_later_is_found_in_the_same_attempt(teacher):
 def test_the_best_attempt_can_count(teacher):
     teacher.course = replace(SMALL, best_attempt_counts=True)
     assert [teacher.grade(work("a", points))["a"] for points in (3, 5, 2)] == [(1, "3", False), *[(2, "5", False)] * 2]
-    assert "Liczy się próba 2 z 3" in (teacher.out / "prace/a.html").read_text("utf-8")
+    assert "Oceniono próbę 2 z 3" in (teacher.out / "prace/a.html").read_text("utf-8")
     assert teacher.grade({"a/p.rar": b""}) == {"a": (2, "", True)} and "próba 4 ma uwagi" in teacher.remarks("a")
     assert teacher.mark("a;proba;3;") == {"a": (3, "2", False)}
 
@@ -121,6 +121,20 @@ def test_a_bare_name_does_not_tie_attempts_from_two_folders(teacher, name, roste
         rows = teacher.grade(work(path, points), source, **options)
     assert rows[name] == (2, "" if is_flagged else "5", is_flagged)
     assert str(teacher.home).encode() not in b"".join(read_files(teacher.out, "prace/*").values())
+
+
+def test_a_work_keeps_its_row_when_a_namesake_comes_or_goes(teacher):
+    first, second = work("grupa 1/Nazwisko", 3), work("grupa 2/Nazwisko", 5)
+    teacher.grade(first)
+    both = {"Nazwisko": (1, "", True), "grupa 2/Nazwisko": (1, "", True)}
+    assert [teacher.grade(download) for download in (first | second, first)] == [both, both]
+
+
+def test_a_changed_surname_does_not_slip_past_the_marks(teacher):
+    teacher.grade(work(A, 5), rosters=[teacher.roster("a.csv", worksheet(PEOPLE))])
+    renamed, roster = moodle("Osoba Nowa", 1), teacher.roster("a.csv", worksheet([(1, "Osoba Nowa", "a@x")]))
+    assert teacher.grade(work(renamed, 5), rosters=[roster])[renamed] == (1, "", True)
+    assert teacher.mark(f"{A};usun;;") == {renamed: (1, "5", False)}
 
 
 def test_the_class_page_shows_the_attempts_and_what_changed(teacher):
@@ -195,6 +209,10 @@ def test_one_partner_of_a_pair_can_be_corrected(teacher, partner):
     pages, common = zipped_pages(teacher), (teacher.out / "prace/para.html").read_text("utf-8")
     assert "Stopień: 4,5" in pages[1] and "Stopień: 3." in pages[2] and "Stopień:" not in common
     assert ["nieobecność" in page for page in (pages[1], pages[2], common)] == [False, True, False]
+    own = read_files(teacher.out, "prace/para+*")
+    assert [content.decode() for content in own.values()] == list(pages.values())
+    teacher.again(rosters=[teacher.roster("pary.csv", b"praca;e-mail\npara;b@x\npara;a@x")])
+    assert read_files(teacher.out, "prace/para+*") == own
     with pytest.raises(BadInput, match="tylko w pozycji korekta"):
         teacher.mark(f"{partner};wstrzymaj;;")
 

@@ -100,11 +100,11 @@ def test_lost_marks_stop_the_run_and_can_be_had_back(teacher, left):
     assert teacher.mark(str(refusal.value).rpartition("wiersz: ")[2]) == {"'=a": (1, "", False)}
 
 
-def test_a_line_that_has_gone_is_named(teacher, capsys):
+def test_a_line_that_has_gone_or_changed_is_named(teacher, capsys):
     teacher.grade(work("a", 5) | work("b", 5))
     teacher.mark("a;korekta;-1;", "b;korekta;-1;")
     teacher.mark("a;korekta;-2;")
-    assert "zniknęły wpisy: b (korekta)." in capsys.readouterr().out
+    assert re.search(r"zniknęły wpisy: b \(korekta\)\..*\n.*się punkty: a \(korekta\)\.", capsys.readouterr().out)
 
 
 def test_a_roster_replaces_only_its_own_earlier_version(teacher):
@@ -131,10 +131,11 @@ def test_a_roster_replaces_only_its_own_earlier_version(teacher):
     assert sorted(read_files(teacher.out, "moodle*")) == one[1:3] and grades("moodle.csv") == {1: 2}
 
 
-def test_an_edited_roster_replaces_itself_however_much_has_changed(teacher):
+def test_an_edited_roster_replaces_itself_however_much_has_changed(teacher, capsys):
     teacher.grade(work("a", 5), rosters=[teacher.roster("l.csv", b"praca\na\nb\nc")])
     teacher.again(rosters=[teacher.roster("l.csv", b"praca\na\nd")])
     assert [row["praca"] for row in grades_table(teacher.out)] == ["a", "d"]
+    assert "zniknęły osoby: b, c." in capsys.readouterr().out
 
 
 def test_the_table_is_remembered_until_the_courses_own_is_given(teacher):

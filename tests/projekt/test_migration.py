@@ -78,6 +78,12 @@ def test_a_damaged_score_is_graded_again_and_lost_files_are_no_zero(teacher, old
     assert (rows[A], rows[E], teacher.score(E)["punkty"]) == ((1, "4,5", False), (1, "", True), 5)
 
 
+def test_marks_outlive_deleted_scores_if_the_download_is_given_again(teacher, old):
+    shutil.rmtree(old / "prace")
+    teacher.grade(read_files(WHOLE / "prace", "**/*"))
+    assert [row["razem"] for row in grades_table(old)[:3]] == ["4,5", "", "5"]
+
+
 @pytest.mark.parametrize("file", ["reczne.csv", ".wersje.json", f"prace/{A}.json"])
 def test_a_folder_that_cannot_be_migrated_is_left_as_it_was(old, file):
     later = json.dumps(json.loads((old / f"prace/{A}.json").read_bytes()) | {"format": 2})

@@ -15,6 +15,7 @@ from kata.teacher.exports.attempts import difference
 from kata.teacher.files.spreadsheets import polish_number
 from kata.teacher.grades.gradebook import Gradebook, Row
 from kata.teacher.grades.paper import Paper
+from kata.teacher.ledger.history import fingerprint
 from kata.teacher.ledger.marks import CORRECTION, position_of
 from kata.teacher.people.rosters import Person
 from kata.verdict import score
@@ -28,9 +29,11 @@ _HELPERS = {"number": polish_number, "position_of": position_of, "CORRECTION": C
 
 def page_path(paper: Paper, person: Person | None = None) -> str:
     """Partners whose grades may differ get a page each, beside the common one."""
-    is_apart = paper.personal and len(paper.people) > 1
-    partner = f"+{paper.people.index(person) + 1}" if person and is_apart else ""
-    return f"prace/{paper.attempt.file_name}{partner}.html"
+    if not (person and paper.personal and len(paper.people) > 1):
+        return f"prace/{paper.attempt.file_name}.html"
+    identifiers = sorted(person.identifiers)
+    who = re.sub(r"\W+", "_", person.name or " ".join(identifiers))[:25]
+    return f"prace/{paper.attempt.file_name}+{who}-{fingerprint(person.name, identifiers)[:6]}.html"
 
 
 def addressees(paper: Paper) -> dict[str, Row]:

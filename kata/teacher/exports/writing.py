@@ -51,7 +51,8 @@ def _digest_on_disk(path: Path) -> str | None:
 
 def _put_aside(folder: ResultsFolder, name: str) -> str:
     copy = folder.put_among_copies(name, (folder.path / name).read_bytes())
-    return f"Plik {name} pisze narzędzie, a miał treść zapisaną przez kogoś innego. Ta treść jest teraz w {copy}"
+    advice = "\nPoprawione pliki studenta wkładaj do katalogu poprawki." * name.startswith(("pliki/", "proby/"))
+    return f"Plik {name} powstaje przy każdej ocenie od nowa. Wersja, która w nim była, jest teraz w {copy}{advice}"
 
 
 def _put(folder: ResultsFolder, name: str, content: bytes | str | None) -> str:

@@ -78,7 +78,7 @@ class Paper:
         """Those about the work itself, which the student may read too."""
         remarks = self.attempt.remarks(self.course)
         if self.attempt is not self.attempts[-1]:
-            remarks.append(note(f"Liczy się próba {self.attempt.number} z {len(self.attempts)}."))
+            remarks.append(note(f"Oceniono próbę {self.attempt.number} z {len(self.attempts)}."))
         if self.sheet.doubt:
             remarks.append(flag(f"Pliku z odpowiedziami nie da się pewnie podzielić. {self.sheet.doubt}"))
         if self.attempt.documents:

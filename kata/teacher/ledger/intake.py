@@ -1,7 +1,7 @@
 """Enters a download in the journal: each version of a work that it has not seen becomes an attempt."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from kata.common.text import plain
@@ -15,12 +15,18 @@ from kata.teacher.ledger.mends import read_mends, with_mends
 from kata.teacher.ledger.migration import former_names
 
 
+@dataclass
+class Intake:
+    new: list[Attempt] = field(default_factory=list)
+    superseded: list[Attempt] = field(default_factory=list)  # met again, though a later one has come since
+
+
 def take_in(
     folder: ResultsFolder, source: Path, submissions: Sequence[Submission], seed: int, counted: Mapping[str, Attempt]
-) -> list[Attempt]:
-    """Also reads the teacher's mends, which are for the `counted` attempts. Returns the superseded ones that it met."""
-    works, handed_in, superseded = folder.works(), {each.name: each for each in submissions}, []
-    reader = reader_digest(folder.course)
+) -> Intake:
+    """Also reads the teacher's mends, which are for the `counted` attempts."""
+    works, reader, intake = folder.works(), reader_digest(folder.course), Intake()
+    handed_in = _by_name(submissions, source, works)
     for name in sorted(handed_in.keys() - works.keys()):
         _rename_former(folder, works, name)
     for name in sorted({*handed_in, *works}):
@@ -28,17 +34,33 @@ def take_in(
         attempts, files = list(before), list[bytes]()
         if submission := handed_in.get(name):
             file_name = before[0].file_name if before else free_file_name(name, works)
-            origin = plain(str(source.resolve() / submission.origin))
-            blank = Attempt(
-                name, file_name, len(before) + 1, seed, origin, now(), source_digest(submission), read_by=reader
-            )
+            number, origin = len(before) + 1, _origin(source, submission)
+            blank = Attempt(name, file_name, number, seed, origin, now(), source_digest(submission), read_by=reader)
             met, files = _attempt_in(submission, folder.course, blank, before)
             attempts[met.number - 1 : met.number] = [met]
-            superseded += [met] * (met.number < len(attempts))
+            if met.number == number:
+                intake.new.append(met)
+            elif met.number < len(attempts):
+                intake.superseded.append(met)
         mends = read_mends(folder, attempts[0])
         works[name] = with_mends(attempts, digests_of(mends), counted[name].number if name in counted else 1)
         folder.keep(_changed(works[name], before), [*files, *mends.values()])
-    return superseded
+    return intake
+
+
+def _by_name(submissions: Sequence[Submission], source: Path, works: Works) -> dict[str, Submission]:
+    """Namesakes in one download are named by their paths. A work keeps its name when its namesake comes or goes."""
+    known = {attempts[0].origin: name for name, attempts in works.items()}
+    named = {submission.name: submission for submission in submissions}
+    for submission in submissions:
+        name = known.get(_origin(source, submission), submission.name)
+        if name not in named and submission.name not in works:
+            named[name] = named.pop(submission.name)
+    return named
+
+
+def _origin(source: Path, submission: Submission) -> str:
+    return plain(str(source.resolve() / submission.origin))
 
 
 def _attempt_in(
@@ -46,7 +68,7 @@ def _attempt_in(
 ) -> tuple[Attempt, list[bytes]]:
     """A known one, or else the blank one filled in; and the contents of the files that had to be read."""
     same = next((each for each in known if each.source_digest and each.source_digest == blank.source_digest), None)
-    if same and same.read_by == blank.read_by and not same.is_unread:
+    if same and same.read_by == blank.read_by and not same.is_unread and {*submission.remarks} <= {*same.collected}:
         return same, []
     handed_in = read_or_flag(submission, course)
     read = replace(

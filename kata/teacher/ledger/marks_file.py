@@ -104,7 +104,8 @@ class MarksFile:
         if works:
             raise ValueError(f"do nazwy {mark.work!r} pasuje kilka prac.")
         if identifier(mark.work) not in self._people:
-            raise ValueError(f"nie ma pracy {mark.work!r}.")
+            nor = " ani na listach jednej osoby o takim e-mailu lub numerze albumu" * (mark.position == CORRECTION)
+            raise ValueError(f"nie ma pracy {mark.work!r}{nor}.")
         if mark.position != CORRECTION:
             raise ValueError(f"osobę zamiast pracy można podać tylko w pozycji {CORRECTION}.")
         return identifier(mark.work)

@@ -3,7 +3,7 @@
 import json
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -32,14 +32,14 @@ _DAMAGED = (ValueError, KeyError, TypeError)
 def holds_results(path: Path) -> bool:
     """A run that was stopped early left only the seed, and perhaps the rosters and the files."""
     names = {each.name for each in path.glob("[!.]*")}
-    is_begun = "ziarno.txt" in names and names <= {"ziarno.txt", "prace", "pliki", "listy", "oceny.csv", "grupa.html"}
+    is_begun = names <= {"ziarno.txt", "prace", "pliki", "listy", "oceny.csv", "grupa.html"}
     scores = list(_scores(path).values())
     if any(score.get("format") != 1 for score in scores):
         raise BadInput(f"Wyniki w {path} zapisała nowsza wersja narzędzia. Zaktualizuj je.")
-    return bool(scores) or (is_begun and _written_seed(path).isdecimal())
+    return bool(scores) or ((is_begun or (path / ".wersje.json").exists()) and _written_seed(path).isdecimal())
 
 
-def migrate(folder: ResultsFolder) -> None:
+def migrate(folder: ResultsFolder, arriving: Iterable[str]) -> None:
     """Changes no file of the older format. It copies them, and enters them as ours, for the export to replace."""
     scores = _scores(folder.path)
     seed = _written_seed(folder.path) or next((str(score["ziarno"]) for score in scores.values()), "")
@@ -52,7 +52,7 @@ def migrate(folder: ResultsFolder) -> None:
         folder.keep([attempt], files)
     rosters = dict(enumerate(_rosters(folder.path, folder.course), 1))
     keep_rosters(folder, rosters)
-    _enter_marks(folder, marks_file.MarksFile(folder, rosters.values()))
+    _enter_marks(folder, marks_file.MarksFile(folder, rosters.values(), arriving))
     ours = {}
     for path in _replaced(folder.path, list(rows.values())):
         name, content = path.relative_to(folder.path).as_posix(), path.read_bytes()

@@ -1,5 +1,6 @@
 """Opens a results folder that is new, empty or ours. Any other is refused untouched."""
 
+from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from pathlib import Path
 
@@ -13,14 +14,15 @@ _LITTER = {SCRATCH, ".DS_Store", "Thumbs.db", "desktop.ini"}
 _WRITERS_PATIENCE_SECONDS = 120  # the longest write is the export of a large class
 
 
-def open_folder(path: Path, course: Course, may_be_new: bool = False) -> ResultsFolder:
+def open_folder(path: Path, course: Course, may_be_new: bool = False, arriving: Iterable[str] = ()) -> ResultsFolder:
+    """An older folder's marks may be about works that are only `arriving` in this run."""
     file, lock = path / journal.FILE_NAME, Lock(path / SCRATCH / "zapis", _WRITERS_PATIENCE_SECONDS)
     if not file.exists():
         is_older = _is_of_an_older_format(path, may_be_new)
         (path / SCRATCH).mkdir(parents=True, exist_ok=True)
         with lock.held():
             if not file.exists():  # another command may have been first
-                _start_journal(path, course, lock, is_older)
+                _start_journal(path, course, lock, is_older, arriving)
     return ResultsFolder(path, course, Journal(file, lock))
 
 
@@ -35,7 +37,8 @@ def _is_of_an_older_format(path: Path, may_be_new: bool) -> bool:
         raise BadInput(f"{path} to plik, a nie katalog na wyniki.")
     if (path / "proby").is_dir() and (path / "ziarno.txt").exists():
         raise BadInput(
-            f"W {path} brakuje pliku {journal.FILE_NAME}, w którym są wyniki. Przywróć go z kosza albo kopii."
+            f"W {path} brakuje pliku {journal.FILE_NAME}, w którym są wyniki. Przywróć go z kosza albo kopii.\n"
+            "Jeśli to niemożliwe, oceń prace do nowego katalogu, a potem przenieś tam reczne.csv i poprawki."
         )
     if migration.holds_results(path):
         return True
@@ -46,12 +49,12 @@ def _is_of_an_older_format(path: Path, may_be_new: bool) -> bool:
     return False
 
 
-def _start_journal(path: Path, course: Course, lock: Lock, is_older: bool) -> None:
+def _start_journal(path: Path, course: Course, lock: Lock, is_older: bool, arriving: Iterable[str]) -> None:
     """It takes its place whole or not at all. Until then an older folder is only read, and copied."""
     draft = path / SCRATCH / journal.FILE_NAME
     for unfinished in draft.parent.glob(f"{draft.name}*"):
         unfinished.unlink()
     folder = ResultsFolder(path, course, Journal.created(draft, lock))
     if is_older:
-        migration.migrate(folder)
+        migration.migrate(folder, arriving)
     draft.replace(path / journal.FILE_NAME)

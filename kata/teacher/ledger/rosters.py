@@ -41,6 +41,13 @@ def renewed(kept: Rosters, given: Sequence[Roster], dropped: Sequence[str]) -> R
     return dict(sorted((earlier | placed).items()))
 
 
+def people_gone(kept: Rosters, rosters: Rosters) -> list[Person]:
+    """Those who were on a roster of some system, and are now on none of it."""
+    listed = {(each.system, sign) for each in rosters.values() for person in each.people for sign in _signs(person)}
+    before = [(roster.system, person) for roster in kept.values() for person in roster.people]
+    return [person for system, person in before if not any((system, sign) in listed for sign in _signs(person))]
+
+
 def _number_of(name: str, rosters: Rosters) -> int:
     names = {number: file_name(number, roster) for number, roster in rosters.items()}
     found = [number for number, known in names.items() if Path(name).name in (known, known.partition("-")[2])]

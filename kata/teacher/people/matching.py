@@ -45,6 +45,7 @@ def match(rosters: Sequence[Roster], works: Collection[str]) -> Matching:
     for person, claimed in claims.items():
         _settle(matching, person, sorted(claimed))
     _doubt_namesakes_across_rosters(matching)
+    _doubt_renamed(matching, works)
     return matching
 
 
@@ -106,6 +107,15 @@ def _doubt_namesakes_across_rosters(matching: Matching) -> None:
             matching.doubt(
                 "Na drugiej liście jest osoba o tym nazwisku, ale z innym e-mailem i numerem albumu.", person
             )
+
+
+def _doubt_renamed(matching: Matching, works: Collection[str]) -> None:
+    """After a change of surname, the earlier attempts and their marks lie under a name that is now nobody's."""
+    owned = set(matching.work_of.values())
+    by_number = {_moodles(work)[1]: work for work in sorted(owned)}
+    for work in works:
+        if work not in owned and (number := _moodles(work)[1]) and (other := by_number.get(number)):
+            matching.doubt(f"Prace {other} i {work} mają ten sam numer z Moodle. Czy to jedna osoba?", work, other)
 
 
 class _Rules:
