@@ -162,3 +162,12 @@ def test_broken_tests_take_no_verdict_away_and_a_stopped_regrading_mixes_none(te
         mend_exports(opened(teacher.out, SMALL))
         assert teacher.rows() == due
     assert teacher.again() == rows
+
+
+def test_a_folder_is_restored_from_its_two_records(teacher):
+    teacher.grade(work("a", 5))
+    teacher.mark("a;korekta;-1;")
+    records = read_files(teacher.out, "dziennik.sqlite", "reczne.csv")
+    shutil.rmtree(teacher.out)
+    write_files(teacher.out, records)
+    assert teacher.again() == {"a": (1, "4", False)}

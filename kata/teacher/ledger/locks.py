@@ -24,6 +24,7 @@ class Lock:
         if self._lock.is_locked:
             yield
             return
+        self._holder.parent.mkdir(parents=True, exist_ok=True)  # a backup may have left out this hidden folder
         try:
             self._lock.acquire()
         except Timeout as error:

@@ -19,7 +19,6 @@ def open_folder(path: Path, course: Course, may_be_new: bool = False, arriving: 
     file, lock = path / journal.FILE_NAME, Lock(path / SCRATCH / "zapis", _WRITERS_PATIENCE_SECONDS)
     if not file.exists():
         is_older = _is_of_an_older_format(path, may_be_new)
-        (path / SCRATCH).mkdir(parents=True, exist_ok=True)
         with lock.held():
             if not file.exists():  # another command may have been first
                 _start_journal(path, course, lock, is_older, arriving)
