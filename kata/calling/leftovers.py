@@ -99,7 +99,11 @@ def _environment() -> dict[str, str]:
 
 def _plot_style() -> dict[str, Any] | None:
     matplotlib = sys.modules.get("matplotlib")
-    return {name: value for name, value in dict.items(matplotlib.rcParams) if name != "backend"} if matplotlib else None
+    if not matplotlib:
+        return None
+    return {
+        name: matplotlib.rcParams[name] for name in matplotlib.rcParams if name != "backend"
+    }  # reading it picks one
 
 
 def _set_plot_style(style: dict[str, Any] | None) -> None:
