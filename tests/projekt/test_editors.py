@@ -52,6 +52,13 @@ def test_the_container_installs_the_project_where_the_editor_looks_for_it(repo):
     assert settings(repo, ".vscode/launch.json")["configurations"]
 
 
+def test_students_get_the_teachers_python(repo):
+    version = ".".join(map(str, sys.version_info[:2]))
+    assert settings(repo, ".devcontainer/devcontainer.json")["image"].endswith(f"/python:{version}")
+    workflow = (repo / ".github/workflows/classroom.yml").read_text("utf-8")
+    assert f'python-version: "{version}"' in workflow and f"pip-{version}-" in workflow
+
+
 def test_every_link_of_the_lesson_has_its_file_in_the_hand_out(repo):
     links = lesson_links(repo)
     assert {f"../zadania/{task.name}.py" for task in COURSE.tasks if not task.extra} <= links

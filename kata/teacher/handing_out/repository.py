@@ -38,7 +38,7 @@ def _students_files(course: Course, hidden: bool) -> Files:
     stubs = [f"zadania/{task.name}.py" for task in course.tasks]
     files = _tailored_grader(course, hidden) | read_files(course.root, *stubs, "lekcja/*.ipynb", ".gitignore")
     files["README.md"] = tailoring.guide(course, _text(course, _GUIDE)).encode()
-    files |= {name: (_TEMPLATES / template).read_bytes() for name, template in _SETTINGS.items()}
+    files |= {name: tailoring.settings((_TEMPLATES / template).read_bytes()) for name, template in _SETTINGS.items()}
     sheet = f"zadania/{answers.FILE_NAME}"
     if course.questions and (course.root / sheet).is_file():
         files[sheet] = tailoring.answer_sheet(course, _text(course, sheet)).encode()

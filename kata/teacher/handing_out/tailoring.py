@@ -1,6 +1,7 @@
-"""The students' versions of the teacher's files: the guide, the answers' sheet and `pyproject.toml`."""
+"""The students' versions of the teacher's files: the guide, the answers' sheet, the settings and `pyproject.toml`."""
 
 import re
+import sysconfig
 import tomllib
 from collections.abc import Collection
 
@@ -51,6 +52,11 @@ def answer_sheet(course: Course, text: str) -> str:
     for question in course.retired_questions:
         text = re.sub(rf"^## {re.escape(question.heading)}\s*$.*?(?=^## |\Z)", "", text, flags=re.DOTALL | re.MULTILINE)
     return text
+
+
+def settings(template: bytes) -> bytes:
+    """Code that a newer Python accepts could be a syntax error in the teacher's, which gives the grade."""
+    return template.replace(b"PYTHON_VERSION", sysconfig.get_python_version().encode())
 
 
 def students_project(text: str) -> str:

@@ -16,13 +16,13 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-python@v7
         with:
-          python-version: "3.13"
+          python-version: "PYTHON_VERSION"
       # Pamięć podręczna jest zapisywana przed oceną, bo ta kończy się błędem, dopóki brakuje choć jednego punktu.
       - id: cache
         uses: actions/cache/restore@v5
         with:
           path: ~/.cache/pip
-          key: pip-3.13-${{ hashFiles('pyproject.toml') }}
+          key: pip-PYTHON_VERSION-${{ hashFiles('pyproject.toml') }}
       - name: Instalacja
         run: python -m pip install --quiet .
       - if: steps.cache.outputs.cache-hit != 'true'
