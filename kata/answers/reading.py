@@ -1,19 +1,23 @@
 """Reads the answers whole, with a Markdown parser and in any usual encoding."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from markdown_it import MarkdownIt
 
-from kata.answers import FILE_NAME
+from kata.answers import FILE_NAME, roughly
 from kata.answers.sections import PROSE, Sheet, split
-from kata.common.decoding import decode
+from kata.common.decoding import Damaged, decode_whole
 from kata.course import Course, Question
 
 _BLOCKS = MarkdownIt("commonmark", {"html": False}).disable("inline")
 
 
 def read_sheet(course: Course, content: bytes) -> Sheet:
-    return split(course, decode(content), _parsed_lines)
+    try:
+        return split(course, decode_whole(content), _parsed_lines)
+    except Damaged as error:
+        return replace(roughly(course, content), doubt=str(error))
 
 
 def read_answers(course: Course, folder: Path | None) -> dict[Question, str]:

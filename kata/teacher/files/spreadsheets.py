@@ -8,13 +8,15 @@ from decimal import ROUND_HALF_UP, Decimal
 from pathlib import Path
 from typing import Any
 
-from kata.common.decoding import decode
+from kata.common.decoding import Damaged, decode_whole
 from kata.common.text import plain
 from kata.course import BadInput
 
 _MAX_MB = 5
 _MOST_TITLE_LINES = 50
 _FORMULA_STARTS = ("=", "+", "-", "@")
+
+csv.field_size_limit(_MAX_MB * 10**6)  # Moodle puts a whole online text in one cell
 
 Line = tuple[int, list[str]]  # its number in the file, and its cells
 
@@ -32,6 +34,8 @@ def read_lines(content: bytes, name: str, is_header: Callable[[list[str]], bool]
     """From the header on, without empty lines. With no header, nothing. The header's line tells the separator."""
     try:
         lines = _workbook_lines(content) if content.startswith(b"PK\x03\x04") else _text_lines(content, is_header)
+    except Damaged as error:
+        raise BadInput(f"Nie można odczytać pliku {name}. {error} Popraw go i zapisz w UTF-8.") from error
     except (csv.Error, zipfile.BadZipFile, KeyError, ValueError, SyntaxError) as error:
         raise BadInput(f"Nie można odczytać pliku {name} jako CSV ani xlsx: {error}") from error
     lines = [(number, cells) for number, cells in lines if "".join(cells).strip()]
@@ -44,7 +48,7 @@ def column_names(header: list[str]) -> list[str]:
 
 
 def _text_lines(content: bytes, is_header: Callable[[list[str]], bool]) -> list[Line]:
-    lines = io.StringIO(decode(content), newline="").readlines()
+    lines = io.StringIO(decode_whole(content), newline="").readlines()
     for skipped, line in enumerate(lines[:_MOST_TITLE_LINES]):
         separator = max(";,\t", key=line.count)
         if is_header(next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])):
