@@ -24,19 +24,19 @@ def _csv(rows, **dialect):
     return text.getvalue()
 
 
-def worksheet(people, header=ENGLISH, maximum="20.00", grades=(), comments=(), groups=()):
-    """`people` holds (participant's number, name, e-mail). The last three arguments are by number."""
+def worksheet(people, header=ENGLISH, maximum="20.00", grades=(), comments=(), groups=(), statuses=(), locked=()):
+    """`people` holds (participant's number, name, e-mail). From `grades` on, the arguments are by number."""
     word = "Uczestnik" if header == POLISH else "Participant "
     rows = [
         [
             f"{word}{n}",
             name,
             email,
-            "x",
+            dict(statuses).get(n, "x"),
             dict(groups).get(n, ""),
             dict(grades).get(n, ""),
             maximum,
-            "Yes",
+            ("Nie" if header == POLISH else "No") if n in locked else "Yes",
             "-",
             dict(comments).get(n, ""),
         ]
@@ -53,17 +53,16 @@ def protocol(people):
 
 
 def moodle_imports(content, header=ENGLISH):
-    """The grades that it would store, and the comments, by participant's number."""
+    """The grades that it would store, by participant's number. A column of comments would change those."""
     names, *rows = csv.reader(io.StringIO(content.decode("utf-8-sig")))
-    assert names == header.split(",") and {len(row) for row in rows} == {len(names)}
-    grades, comments = {}, {}
-    for identifier, _, _, _, _, grade, maximum, _, modified, comment in rows:
+    assert names == header.split(",")[:-1] and {len(row) for row in rows} == {len(names)}
+    grades = {}
+    for identifier, _, _, _, _, grade, maximum, _, modified in rows:
         number = int(re.search(r"\d+$", identifier)[0])
-        comments[number] = comment
         assert modified == "-"
         if grade and 0 <= float(grade) <= float(maximum.replace(",", ".")):
             grades[number] = float(grade)
-    return grades, comments
+    return grades
 
 
 def moodle_imports_files(content):

@@ -204,7 +204,7 @@ def test_one_partner_of_a_pair_can_be_corrected(teacher, partner):
     teacher.grade(work("para", 5), rosters=[teacher.roster(*each) for each in rosters.items()])
     teacher.mark("para;korekta;1;obojgu", f"{partner};korekta;-2;nieobecność")
     assert [(row["korekta"], row["razem"]) for row in grades_table(teacher.out)] == [("1", "6"), ("-1", "4")]
-    assert systems.moodle_imports((teacher.out / "moodle.csv").read_bytes())[0] == {1: 6, 2: 4}
+    assert systems.moodle_imports((teacher.out / "moodle.csv").read_bytes()) == {1: 6, 2: 4}
     assert systems.usos_imports((teacher.out / "usos.csv").read_bytes()) == {"011": "4,5", "012": "3"}
     pages, common = zipped_pages(teacher), (teacher.out / "prace/para.html").read_text("utf-8")
     assert "Stopień: 4,5" in pages[1] and "Stopień: 3." in pages[2] and "Stopień:" not in common

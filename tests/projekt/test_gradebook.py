@@ -125,14 +125,13 @@ def test_a_roster_of_release_1_is_joined_as_before_and_keeps_its_columns(tmp_pat
 
 
 @pytest.mark.parametrize("header", [systems.ENGLISH, systems.POLISH, systems.GERMAN])
-def test_moodles_worksheet_goes_back_filled_in_and_otherwise_untouched(tmp_path, header):
+def test_moodles_worksheet_goes_back_filled_in_and_without_its_comments(tmp_path, header):
     group = Class(tmp_path, moodle("Osoba A", 1), moodle("Osoba A", 2))
     group.hand_in(moodle("Osoba A", 2), results=results(1))
     group.hand_in(moodle("Osoba C", 3), collected=[flag("rar")])
     people = [(1, "Osoba A", "a@x"), (2, "Osoba A", "b@x"), (3, "Osoba C", "c@x"), (4, "Osoba D", "d@x")]
     group.rows(worksheet(people, header, "7,50", grades={1: "3,00", 3: "1,00"}, comments={2: '-1, "bo tak"\nkoniec'}))
-    grades, comments = systems.moodle_imports((tmp_path / "moodle.csv").read_bytes(), header)
-    assert (grades, comments[2]) == ({1: 7.5, 2: 0.3}, '-1, "bo tak"\nkoniec')
+    assert systems.moodle_imports((tmp_path / "moodle.csv").read_bytes(), header) == {1: 7.5, 2: 0.3}
     assert [note for note in group.notes if "zmieni" in note] == ["moodle.csv zmieni ocenę: Osoba A: z 3,00 na 7,5"]
     pages = systems.moodle_imports_files((tmp_path / "moodle-opinie.zip").read_bytes())
     assert list(pages) == [1, 2] and "Stopień: 2" in pages[2]
@@ -140,11 +139,12 @@ def test_moodles_worksheet_goes_back_filled_in_and_otherwise_untouched(tmp_path,
 
 def test_a_teams_number_is_not_taken_for_a_participants(tmp_path):
     people = [(1, "Osoba A", "a@x"), (2, "Osoba B", "b@x"), (7, "Osoba C", "c@x")]
-    rows = Class(tmp_path, moodle("Zespół 1", 7)).rows(
-        worksheet(people, groups={1: "Zespół_1", 2: "Zespół_1", 7: "Inny"})
-    )
-    assert columns(rows, "stopien", "do_sprawdzenia") == [("5", ""), ("5", ""), ("", "")]
-    assert list(systems.moodle_imports_files((tmp_path / "moodle-opinie.zip").read_bytes())) == [7]
+    group = Class(tmp_path, moodle("Zespół 1", 7))
+    teams = worksheet(people, groups={1: "Zespół_1", 2: "Zespół_1", 7: "Inny"})
+    assert columns(group.rows(teams), "stopien", "do_sprawdzenia") == [("5", ""), ("5", ""), ("", "")]
+    group.hand_in("Osoba C")
+    assert columns(group.rows(teams), "stopien") == [("5",)] * 3 and "ma zespoły" in " ".join(group.notes)
+    assert systems.moodle_imports_files((tmp_path / "moodle-opinie.zip").read_bytes()) == {}
 
 
 def test_blind_marking_matches_by_number(tmp_path):

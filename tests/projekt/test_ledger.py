@@ -113,7 +113,7 @@ def test_a_roster_replaces_only_its_own_earlier_version(teacher):
         return sorted(read_files(teacher.out, "listy/*", "moodle*", "usos.csv"))
 
     def grades(name):
-        return systems.moodle_imports((teacher.out / name).read_bytes())[0]
+        return systems.moodle_imports((teacher.out / name).read_bytes())
 
     monday, tuesday = [(1, "Osoba A", "a@x"), (2, "Osoba B", "b@x")], [(1, "Osoba C", "c@x")]
     teacher.grade(work(moodle("Osoba A", 1), 5) | work(moodle("Osoba C", 1), 2))

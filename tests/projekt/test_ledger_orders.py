@@ -156,7 +156,7 @@ class Term(RuleBasedStateMachine):
                 assert Decimal(total) >= self.finals.get(name, 0)
                 self.finals[name] = Decimal(total)
         listed = {NUMBERS[name]: row for name, row in rows.items() if name in NUMBERS}
-        grades, _ = systems.moodle_imports((out / "moodle.csv").read_bytes())
+        grades = systems.moodle_imports((out / "moodle.csv").read_bytes())
         assert grades == {number: float(total) for number, (_, total, _) in listed.items() if total}
         pages = systems.moodle_imports_files((out / "moodle-opinie.zip").read_bytes())
         assert pages.keys() == {number for number, (*_, is_flagged) in listed.items() if not is_flagged}

@@ -1,6 +1,7 @@
 """Results folders that 1.0.0 and 1.1.0 wrote."""
 
 import json
+import re
 import shutil
 from itertools import count
 
@@ -33,9 +34,10 @@ def test_a_folder_of_1_1_0_opens_whole(teacher, old):
     before = read_files(WHOLE / "wyniki", "**/*")
     mend_exports(open_folder(old, SMALL))
     assert as_before(old) == grades_table(WHOLE / "wyniki") and not (old / ".wersje.json").exists()
-    after, kept = read_files(old, "**/*"), ("moodle.csv", "usos.csv", "ziarno.txt", "reczne.csv", "listy", "p")
+    after, kept = read_files(old, "**/*"), ("usos.csv", "ziarno.txt", "reczne.csv", "listy", "p")
     changed = [name for name in before if name.startswith(kept) and after.get(name) != before[name]]
     assert [name for name in changed if not name.startswith("prace/")] == [f"pliki/{D}/oryginaly/zadanie1.py"]
+    assert after["moodle.csv"] == re.sub(rb",(Feedback comments)?\r", b"\r", before["moodle.csv"])
     assert after[f"proby/{D}/1/zadania/zadanie1.py"] == before[f"pliki/{D}/oryginaly/zadanie1.py"]
     assert read_files(old / "kopie", "**/*") == {
         f"sprzed-dziennika/{name}": content for name, content in before.items() if not name.startswith("poprawki")

@@ -118,10 +118,8 @@ def test_from_the_download_to_the_files_that_go_back(tmp_path):
     due |= {n: due[n] + Fraction(3, 2) for n in writers} | {n: Fraction(110) for n in due if due[n] == 100}
     due |= {2: Fraction(4), 42: Fraction(21), 11: Fraction(14), 87: Fraction(32), 90: Fraction(18)}
     assert {n: Fraction(row["razem"].replace(",", ".")) for n, row in enumerate(rows) if row["razem"]} == due
-    grades, comments = systems.moodle_imports((out / "moodle.csv").read_bytes(), systems.POLISH)
-    assert (
-        grades == {100 + n: round(float(points) * 20 / 124, 2) for n, points in due.items()} and comments[101] == "był"
-    )
+    grades = systems.moodle_imports((out / "moodle.csv").read_bytes(), systems.POLISH)
+    assert grades == {100 + n: round(float(points) * 20 / 124, 2) for n, points in due.items()}
     expected = {f"0{5000 + n}": grade_of(due[n]) if n in due else "" for n in range(91)}
     assert systems.usos_imports((out / "usos.csv").read_bytes()) == expected
     pages = systems.moodle_imports_files((out / "moodle-opinie.zip").read_bytes())

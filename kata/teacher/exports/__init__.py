@@ -94,6 +94,13 @@ def _for_other_systems(book: Gradebook, feedback: Files, notes: list[str]) -> Ex
         notes += moodle.warnings(book, roster, f"moodle{suffix}.csv")
     if any(roster.system is System.USOS for roster in book.rosters.values()):
         files["usos.csv"] = tables.usos(book)
+    for roster in book.rosters.values():
+        if roster.system is System.USOS:
+            notes += [
+                f"{each.label}: brak numeru albumu, więc nie ma tej osoby w usos.csv."
+                for each in roster.people
+                if not each.number
+            ]
     return files
 
 

@@ -54,5 +54,6 @@ def usos(book: Gradebook) -> bytes:
     for row in book.rows:
         listed = row.person.listed if row.person else {}
         numbers = [person.number for roster, person in listed.items() if roster.system is System.USOS and person.number]
-        lines += [[_text(number), row.grade] for number in numbers[:1]]
+        if numbers and row.person and (row.grade or not row.person.has_left):
+            lines.append([_text(numbers[0]), row.grade])
     return as_csv(lines).encode()

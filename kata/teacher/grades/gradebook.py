@@ -10,10 +10,12 @@ from kata.teacher.grades.attempts import counted_attempts
 from kata.teacher.grades.paper import Paper
 from kata.teacher.ledger.attempt import Attempt
 from kata.teacher.ledger.folder import ResultsFolder
-from kata.teacher.ledger.marks import CHECKED, CORRECTION, REMOVED, Mark
+from kata.teacher.ledger.marks import CHECKED, CORRECTION, OWNER, REMOVED, Mark
 from kata.teacher.ledger.marks_file import MarksFile
 from kata.teacher.ledger.rosters import kept_rosters
-from kata.teacher.people.matching import match
+from kata.teacher.people import standing
+from kata.teacher.people.matching import Matching
+from kata.teacher.people.names import split_moodles
 from kata.teacher.people.rosters import Person
 
 
@@ -68,6 +70,7 @@ class Gradebook:
         self.edition: int | None = None
         self.papers: dict[str, Paper] = {}  # without the works that the teacher has removed
         self.rows: list[Row] = []
+        self._stated: dict[str, list[str]] = {}  # whose the teacher says each work is
         self.catch_up()
 
     def catch_up(self) -> None:
@@ -81,7 +84,10 @@ class Gradebook:
             self.edition = self.folder.edition
         counted = counted_attempts(self.course, self.works, self.marks)
         present = {name: attempt for name, attempt in counted.items() if (name, REMOVED) not in self.marks}
-        if not is_current or present != {name: paper.attempt for name, paper in self.papers.items()}:
+        stated = {mark.work: mark.owners for mark in self.marks.values() if mark.position == OWNER}
+        laid_out = {name: paper.attempt for name, paper in self.papers.items()}
+        if not is_current or (present, stated) != (laid_out, self._stated):
+            self._stated = stated
             self._lay_out(present)
         self._deal_marks()
 
@@ -96,18 +102,20 @@ class Gradebook:
 
     def _lay_out(self, counted: dict[str, Attempt]) -> None:
         self.papers = {name: Paper(self.folder, attempt, self.works[name]) for name, attempt in counted.items()}
-        matching, rows = match(list(self.rosters.values()), self.papers), []
-        for name, paper in self.papers.items():
-            paper.doubts = list(matching.doubts.get(name, []))
+        matching = Matching(self.course, list(self.rosters.values()), self.papers, self._stated)
+        participants, rows = {split_moodles(name)[1] for name in self.works}, []
         for person in matching.people:
-            doubts = matching.doubts.get(person, [])
-            if person in matching.work_of:
-                paper = self.papers[matching.work_of[person]]
+            if paper := self.papers.get(matching.work_of.get(person, "")):
                 paper.people.append(person)
-                paper.doubts += [doubt for doubt in doubts if doubt not in paper.doubts]
                 rows.append(Row(person, paper))
             else:
-                rows.append(Row(person, None, doubts or [note("Brak pracy.")]))
+                rows.append(
+                    Row(person, None, matching.doubts_about(person) or standing.on_having_none(person, participants))
+                )
+        for name, paper in self.papers.items():
+            on_people = dict.fromkeys(remark for person in paper.people for remark in standing.on_their_work(person))
+            paper.doubts = [*matching.doubts_about_work(name, paper.people), *on_people]
+            paper.is_more_than_a_name = matching.is_more_than_a_name(name, paper.people)
         unlisted = [note("Tej pracy nie ma na liście.")] if self.rosters else []
         self.rows = rows + [Row(None, paper, unlisted) for paper in self.papers.values() if not paper.people]
 

@@ -18,7 +18,6 @@ from kata.teacher.ledger.attempt import Attempt
 from kata.teacher.ledger.folder import ResultsFolder
 from kata.teacher.ledger.history import fingerprint
 from kata.teacher.ledger.marks import CHECKED, CHOSEN, CORRECTION, DECISIONS, HELD, Mark, Version, position_of, scales
-from kata.teacher.people.matching import is_more_than_a_name
 from kata.teacher.people.rosters import Person
 
 
@@ -30,7 +29,8 @@ class Paper:
     attempt: Attempt
     attempts: Sequence[Attempt]
     people: list[Person] = field(default_factory=list)
-    doubts: list[Remark] = field(default_factory=list)  # about whose it is
+    doubts: list[Remark] = field(default_factory=list)  # about whose it is, and their standing
+    is_more_than_a_name: bool = False  # its name holds a sign that no namesake shares
     marks: dict[str, Mark] = field(default_factory=dict)  # by position
     personal: dict[Person, list[Mark]] = field(default_factory=dict)  # corrections for one of its people
 
@@ -174,7 +174,7 @@ class Paper:
             if why := why_it_may_be_better(self.course, other.attempt, self.attempt) or self._answers_only_in(other):
                 yield f"Liczy się próba {number}, ale próba {other.attempt.number} {why}."
             folders = different_folders(other.attempt, self.attempt)
-            if folders and not is_more_than_a_name(self.attempt.name, self.people):
+            if folders and not self.is_more_than_a_name:
                 yield (
                     f"Próby {other.attempt.number} i {number} łączy tylko nazwa, a pochodzą z różnych katalogów "
                     f"({' i '.join(folders)}). Sprawdź, czy to ta sama osoba."

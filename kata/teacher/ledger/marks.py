@@ -8,10 +8,11 @@ from functools import cache
 
 from kata.course import Course, Step
 from kata.teacher.files.spreadsheets import polish_number
+from kata.teacher.people.rosters import identifier
 
 CORRECTION = "korekta"
-CHECKED, NOTE, HELD, REMOVED, CHOSEN = "sprawdzone", "notatka", "wstrzymaj", "usun", "proba"
-DECISIONS = (CHECKED, NOTE, HELD, REMOVED, CHOSEN)  # their comments are private
+CHECKED, NOTE, HELD, REMOVED, CHOSEN, OWNER = "sprawdzone", "notatka", "wstrzymaj", "usun", "proba", "osoba"
+DECISIONS = (CHECKED, NOTE, HELD, REMOVED, CHOSEN, OWNER)  # their comments are private
 
 # Fingerprints of what a teacher sees at one position: an answer, a task's code, or the reasons for a flag.
 Version = list[str]
@@ -19,7 +20,7 @@ Version = list[str]
 
 @dataclass(frozen=True)
 class Mark:
-    work: str  # or, in one partner's correction, their e-mail or student number
+    work: str  # or, in one partner's correction, their identifier
     position: str
     points: Decimal | None = None
     comment: str = ""
@@ -33,6 +34,11 @@ class Mark:
     @property
     def exact_points(self) -> str:
         return "" if self.points is None else f"{self.points:f}".replace(".", ",")
+
+    @property
+    def owners(self) -> list[str]:
+        """The identifiers in a line that says whose a work is."""
+        return [identifier(text) for text in re.findall(r"[^\s,;]+", self.comment)]
 
 
 Marks = dict[tuple[str, str], Mark]

@@ -10,14 +10,14 @@ from kata.teacher.files.spreadsheets import column_names
 from kata.teacher.ledger.folder import ResultsFolder
 from kata.teacher.ledger.history import History
 from kata.teacher.ledger.journal import Kind
-from kata.teacher.ledger.marks import CHOSEN, CORRECTION, HELD, NOTE, REMOVED, Mark, Marks, checked, parsed_mark
-from kata.teacher.people.matching import works_called
+from kata.teacher.ledger.marks import CHOSEN, CORRECTION, HELD, NOTE, OWNER, REMOVED, Mark, Marks, checked, parsed_mark
+from kata.teacher.people.names import works_called
 from kata.teacher.people.rosters import Roster, identifier, unique_identifiers
 
 FILE_NAME = "reczne.csv"
 
 _COLUMNS = ["praca", "pozycja", "punkty", "komentarz"]
-_UNDONE_BY_REMOVAL = (HELD, REMOVED, CHOSEN)
+_UNDONE_BY_REMOVAL = (HELD, REMOVED, CHOSEN, OWNER)
 
 
 class MarksFile:
@@ -80,14 +80,24 @@ class MarksFile:
         for number, cells in lines[1:]:
             try:
                 mark = checked(self._folder.course, self._history.bound(self._mark(lines[0][1], cells)))
-                if mark.position == CHOSEN and (mark.points or 0) > (last := self._attempts[mark.work]):
-                    raise ValueError(f"ostatnia próba pracy {mark.work} ma numer {last}.")
+                self._check_what_it_names(mark)
                 _, first = marks.setdefault(mark.key, (mark, number))
                 if first != number:
                     raise ValueError(f"praca {mark.work} ma już pozycję {mark.position} w wierszu {first}.")
             except ValueError as error:
                 raise BadInput(f"{self._path}, wiersz {number}: {error}") from error
         return marks
+
+    def _check_what_it_names(self, mark: Mark) -> None:
+        if mark.position == CHOSEN and (mark.points or 0) > (last := self._attempts[mark.work]):
+            raise ValueError(f"ostatnia próba pracy {mark.work} ma numer {last}.")
+        if mark.position == OWNER and not (mark.owners and self._people.issuperset(mark.owners)):
+            unknown = "".join(
+                f" Nie ma na nich jednej osoby {each!r}." for each in mark.owners if each not in self._people
+            )
+            raise ValueError(
+                f"pozycja {OWNER} potrzebuje w komentarzu e-maila, numeru albumu albo loginu z list.{unknown}"
+            )
 
     def _mark(self, header: list[str], cells: list[str]) -> Mark:
         if "".join(cells[len(header) :]).strip():
@@ -104,7 +114,9 @@ class MarksFile:
         if works:
             raise ValueError(f"do nazwy {mark.work!r} pasuje kilka prac.")
         if identifier(mark.work) not in self._people:
-            nor = " ani na listach jednej osoby o takim e-mailu lub numerze albumu" * (mark.position == CORRECTION)
+            nor = " ani na listach jednej osoby o takim e-mailu, numerze albumu lub loginie" * (
+                mark.position == CORRECTION
+            )
             raise ValueError(f"nie ma pracy {mark.work!r}{nor}.")
         if mark.position != CORRECTION:
             raise ValueError(f"osobę zamiast pracy można podać tylko w pozycji {CORRECTION}.")

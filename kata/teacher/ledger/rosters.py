@@ -69,4 +69,4 @@ def _earlier_versions(roster: Roster, earlier: Rosters) -> list[int]:
 
 
 def _signs(person: Person) -> set[str]:
-    return {*person.identifiers, person.login, person.work or ""} - {""} or {person.name or person.participant}
+    return {*person.identifiers, person.work or ""} - {""} or {person.name or person.participant}

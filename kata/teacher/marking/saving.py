@@ -6,7 +6,7 @@ from typing import Any
 
 from kata.teacher.grades.gradebook import Gradebook
 from kata.teacher.grades.paper import Paper
-from kata.teacher.ledger.marks import CHECKED, CHOSEN, REMOVED, Mark, Version, make_mark
+from kata.teacher.ledger.marks import CHECKED, CHOSEN, OWNER, REMOVED, Mark, Version, make_mark
 
 Value = dict[str, str] | None  # a line's points and comment as the page shows them; None where there is no line
 Outcome = dict[str, Any]
@@ -70,7 +70,7 @@ def _checked_mark(book: Gradebook, change: Change) -> Mark:
     if change.position == CHECKED and change.value and book.papers[change.work].attempt.results is None:
         raise ValueError("ta praca nie ma wyniku testów. Najpierw powtórz kata ocen.")
     mark = make_mark(book.course, change.work, change.position, **change.value or {"points": "", "comment": ""})
-    if mark.position in (CHOSEN, REMOVED):
+    if mark.position in (CHOSEN, OWNER, REMOVED):
         raise ValueError(f"pozycję {mark.position} wpisuje się w reczne.csv.")
     return mark
 

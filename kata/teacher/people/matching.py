@@ -1,222 +1,136 @@
-"""Joins the rosters into one list of people, and finds whose each submission is. It never guesses between two."""
+"""Gives each work to its people: by the teacher's word, or by evidence that all agrees. Any other case is a doubt."""
 
-import re
-import unicodedata
-from collections import Counter
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cache
+from collections.abc import Collection, Mapping, Sequence
+from itertools import combinations
 
-from kata.teacher.collecting.grouping import MOODLE_SUFFIX
+from kata.course import Course
 from kata.teacher.collecting.remarks import Remark, flag
-from kata.teacher.people.rosters import Person, Roster, identifier
+from kata.teacher.people.evidence import Evidence, Register
+from kata.teacher.people.joining import join, names_agree
+from kata.teacher.people.names import as_in_moodle, may_mean, spells_out, split_moodles
+from kata.teacher.people.rosters import Person, Roster
 
-_IDENTITY = ("work", "name", "middle_name", "email", "number", "login", "group", "participant", "blind_name")
+_REMEDY = "Wskaż osobę wpisem „osoba” w reczne.csv."
 
 
-@dataclass
 class Matching:
-    people: list[Person]
-    work_of: dict[Person, str] = field(default_factory=dict)
-    doubts: dict[Person | str, list[Remark]] = field(default_factory=dict)  # by person or by submission
+    def __init__(
+        self, course: Course, rosters: Sequence[Roster], works: Collection[str], stated: Mapping[str, Sequence[str]]
+    ) -> None:
+        """`stated` holds, by work, the identifiers of those whose the teacher says it is."""
+        self.people, joining_doubts = join(rosters)
+        self.work_of: dict[Person, str] = {}
+        self._stated, self._doubts = stated, dict[Person | str, list[Remark]]()
+        self._with_work = [person for person in self.people if person.work]
+        self._in_teams = [(entry.group, person) for person in self.people for entry in person.entries if entry.group]
+        register = Register(course, self.people, works)
+        self._evidence = {work: register.evidence(work) for work in works}
+        owners = {work: self._owners(work, evidence) for work, evidence in self._evidence.items()}
+        self._give_out(owners)
+        for person, doubt in joining_doubts.items():
+            self._doubt(doubt, person)
+        for work, people in owners.items():
+            self._doubt_other_suspects(work, people)
 
-    def doubt(self, text: str, *about: Person | str) -> None:
-        for subject in about:
-            if flag(text) not in self.doubts.setdefault(subject, []):
-                self.doubts[subject].append(flag(text))
+    def doubts_about(self, subject: Person | str) -> list[Remark]:
+        return self._doubts.get(subject, [])
 
+    def doubts_about_work(self, work: str, people: Sequence[Person]) -> list[Remark]:
+        """With those about its people, unless the teacher has said whose it is."""
+        subjects: list[Person | str] = [work] if work in self._stated else [work, *people]
+        return list(dict.fromkeys(doubt for subject in subjects for doubt in self.doubts_about(subject)))
 
-def match(rosters: Sequence[Roster], works: Collection[str]) -> Matching:
-    matching = Matching([])
-    for roster in sorted(rosters, key=lambda roster: roster.system.value):
-        _join(matching, roster)
-    claims: dict[Person, list[tuple[int, str]]] = {}
-    rules = _Rules(matching.people, works)
-    for work in works:
-        rank, people, may_share = rules.owners(work)
-        if len(people) > 1 and not may_share:
-            labels = ", ".join(person.label for person in people)
-            matching.doubt(
-                f"Praca {work} pasuje do kilku osób ({labels}). Dopisz do jej nazwy numer albumu.", work, *people
-            )
-            continue
-        for person in people:
-            claims.setdefault(person, []).append((rank, work))
-    for person, claimed in claims.items():
-        _settle(matching, person, sorted(claimed))
-    _doubt_namesakes_across_rosters(matching)
-    _doubt_renamed(matching, works)
-    return matching
+    def is_more_than_a_name(self, work: str, people: Sequence[Person]) -> bool:
+        """Whether it holds Moodle's number or its owner's identifier, which no namesake shares."""
+        return self._evidence[work].is_moodles or any(map(self._evidence[work].identifies, people))
 
+    def _owners(self, work: str, evidence: Evidence) -> list[Person]:
+        if work in self._stated:
+            return self._as_stated(work, evidence)
+        if listed := [person for person in self._with_work if may_mean(person.work or "", work)]:
+            return self._as_listed(work, evidence, listed)
+        if team := self._team(work):
+            return team
+        owners = evidence.owners
+        if len(owners) == 1 and not owners[0].work:
+            return owners
+        if len(owners) == 1:
+            why = f"Praca {work} pasuje do osoby, której lista przypisuje pracę {owners[0].work}."
+            self._doubt(f"{why} {_REMEDY}", work, *owners)
+        elif evidence.suspects:
+            self._doubt_whose(work, evidence, owners or evidence.named or evidence.suspects)
+        return []
 
-def _settle(matching: Matching, person: Person, claimed: list[tuple[int, str]]) -> None:
-    (rank, work), *others = claimed
-    if rank == 0:  # the roster spells out the whole name
-        others = []
-    if not others or others[0][0] > rank:
-        matching.work_of[person] = work
-    if others:
-        names = [name for _, name in claimed]
-        remedy = "wpisz na liście pełną nazwę jednej" if person.work else "zostaw jedną"
-        matching.doubt(f"Pasuje kilka prac ({', '.join(names)}); {remedy}.", person, *names)
+    def _as_stated(self, work: str, evidence: Evidence) -> list[Person]:
+        """Two rosters may give one number to different people. One e-mail under two names is a change of surname."""
+        owners = []
+        for identifier in self._stated[work]:
+            people = [person for person in self.people if identifier in person.identifiers]
+            if people[1:] and "@" not in identifier:
+                people = [person for person in people if person in evidence.named]
+            if not people:
+                self._doubt(f"Na listach {identifier} oznacza kilka osób. We wpisie „osoba” podaj e-mail.", work)
+                return []
+            owners += people
+        return list(dict.fromkeys(owners))
 
-
-def _join(matching: Matching, roster: Roster) -> None:
-    earlier: dict[str, list[Person]] = {}
-    for person in matching.people:
-        for sign in _signs(person):
-            earlier.setdefault(sign, []).append(person)
-    found = {
-        person: list(dict.fromkeys(other for sign in _signs(person) for other in earlier.get(sign, [])))
-        for person in roster.people
-    }
-    times = Counter(other for others in found.values() for other in others)
-    for person, others in found.items():
-        if len(others) == 1 and times[others[0]] == 1:
-            _absorb(others[0], person, roster)
+    def _as_listed(self, work: str, evidence: Evidence, people: list[Person]) -> list[Person]:
+        """The column `praca` is the teacher's word where it spells the work out, and else only a name."""
+        is_spelled_out = all(spells_out(person.work or "", work) for person in people)
+        if any(_may_be_namesakes(*pair, is_spelled_out) for pair in combinations(people, 2)):
+            who = ", ".join(person.description for person in people)
+            self._doubt(f"Pracę {work} lista przypisuje kilku osobom ({who}). Czy to para? {_REMEDY}", work, *people)
+        elif not is_spelled_out and all(map(evidence.contradicts, people)):
+            self._doubt_whose(work, evidence, people)
         else:
-            matching.people.append(own := replace(person, cells=dict(person.cells), listed={roster: person}))
-            if others:
-                matching.doubt("Ten e-mail albo numer albumu powtarza się na listach.", own, *others)
+            return people
+        return []
+
+    def _team(self, work: str) -> list[Person]:
+        """Its folder's number is the team's, and says nothing of any person."""
+        shown = as_in_moodle(split_moodles(work)[0])
+        members = [(team, person) for team, person in self._in_teams if as_in_moodle(team) == shown]
+        people = list(dict.fromkeys(person for _, person in members))
+        if len({team for team, _ in members}) > 1:
+            self._doubt(f"Praca {work} pasuje do kilku zespołów. {_REMEDY}", work, *people)
+            return []
+        return people
+
+    def _give_out(self, owners: Mapping[str, list[Person]]) -> None:
+        claims: dict[Person, list[str]] = {}
+        for work, people in owners.items():
+            for person in people:
+                claims.setdefault(person, []).append(work)
+        for person, works in claims.items():
+            stated = [work for work in works if work in self._stated]
+            chosen = stated or [work for work in works if person.work and spells_out(person.work, work)] or works
+            if len(chosen) == 1:
+                self.work_of[person] = chosen[0]
+            if len(works) > 1:
+                remedy = "Właściwą wskaż wpisem „osoba” w reczne.csv, a zbędne usuń wpisem „usun”."
+                unsettled = [work for work in works if [work] != stated]
+                self._doubt(f"Pasuje kilka prac ({', '.join(works)}). {remedy}", person, *unsettled)
+
+    def _doubt_other_suspects(self, work: str, owners: list[Person]) -> None:
+        """One person stands on two rosters as two if nothing joins the entries, and then one entry gets no grade."""
+        rosters = {roster for person in owners for roster in person.listed}
+        for person in self._evidence[work].suspects if owners and not self._team(work) else []:
+            if person not in self.work_of and rosters.isdisjoint(person.listed):
+                why = f"Pracę {work} przypisano osobie z innej listy, o innym e-mailu i numerze albumu."
+                self._doubt(f"{why} Jeśli to jedna osoba, popraw listę.", person)
+
+    def _doubt_whose(self, work: str, evidence: Evidence, likely: Sequence[Person]) -> None:
+        """It holds back the grades of the `likely` people, even for their other works."""
+        self._doubt(f"Nie wiadomo, czyja jest praca {work}: {evidence.describe()}. {_REMEDY}", work, *likely)
+
+    def _doubt(self, text: str, *subjects: Person | str) -> None:
+        for subject in subjects:
+            if flag(text) not in self._doubts.setdefault(subject, []):
+                self._doubts[subject].append(flag(text))
 
 
-def _signs(person: Person) -> list[str]:
-    """Two entries that share one are one person."""
-    return [*filter(None, [person.email]), *sorted(_numbers(person))]
-
-
-def _numbers(person: Person) -> set[str]:
-    """A student number also stands in many logins and addresses, as in s123456@..."""
-    if person.number:
-        return {person.number.lstrip("0")}
-    found = (re.fullmatch(r"[a-z]{0,3}0*(\d{5,})", text.partition("@")[0]) for text in (person.email, person.login))
-    return {each[1] for each in found if each}
-
-
-def _absorb(person: Person, other: Person, roster: Roster) -> None:
-    for name in _IDENTITY:
-        setattr(person, name, getattr(person, name) or getattr(other, name))
-    person.cells |= {name: cell for name, cell in other.cells.items() if not person.cells.get(name)}
-    person.listed[roster] = other
-
-
-def _doubt_namesakes_across_rosters(matching: Matching) -> None:
-    for person in matching.people:
-        twins = [other for other in matching.work_of if person.name and _words(other.name) == _words(person.name)]
-        if person not in matching.work_of and any(not other.listed.keys() & person.listed.keys() for other in twins):
-            matching.doubt(
-                "Na drugiej liście jest osoba o tym nazwisku, ale z innym e-mailem i numerem albumu.", person
-            )
-
-
-def _doubt_renamed(matching: Matching, works: Collection[str]) -> None:
-    """After a change of surname, the earlier attempts and their marks lie under a name that is now nobody's."""
-    owned = set(matching.work_of.values())
-    by_number = {_moodles(work)[1]: work for work in sorted(owned)}
-    for work in works:
-        if work not in owned and (number := _moodles(work)[1]) and (other := by_number.get(number)):
-            matching.doubt(f"Prace {other} i {work} mają ten sam numer z Moodle. Czy to jedna osoba?", work, other)
-
-
-class _Rules:
-    def __init__(self, people: Sequence[Person], works: Collection[str]) -> None:
-        self._people = people
-        logins = [_key(person.login) for person in people if person.login]
-        prefixes = Counter(
-            _key(w).removesuffix(login) for w in works for login in logins if _key(w).endswith(f"-{login}")
-        )
-        # Classroom 50 puts the same words before every login, and a login may itself hold a hyphen.
-        self._prefix = min(prefixes, key=lambda prefix: (-prefixes[prefix], len(prefix)), default="")
-
-    def owners(self, work: str) -> tuple[int, list[Person], bool]:
-        """The rank of the first rule that fits anybody, those people, and whether they may share the work."""
-        named = [person for person in self._people if person.work and _key(person.work) in _spellings(work)]
-        if named:
-            return (0 if any(person.work == work for person in named) else 1), named, True
-        for rank, rule in enumerate((_by_participant, _by_team, self._by_identifier, _by_name, _by_bare_name), 2):
-            if people := [person for person in self._people if not person.work and rule(person, work)]:
-                return rank, people, rule is _by_team
-        return 0, [], False
-
-    def _by_identifier(self, person: Person, work: str) -> bool:
-        shown = _moodles(work)[0]
-        identifiers = [person.login, person.email, person.email.partition("@")[0]]
-        if {_key(shown), _key(shown).removeprefix(self._prefix)} & {_key(each) for each in identifiers if each}:
-            return True
-        if not _numbers(person) & {digits.lstrip("0") for digits in re.findall(r"\d+", shown)}:
-            return False
-        words = set(_bare(shown))
-        is_anothers = any(words & set(_bare(other.name)) for other in self._people)
-        return bool(words & set(_bare(person.name))) or not person.name or not is_anothers
-
-
-def _by_participant(person: Person, work: str) -> bool:
-    """A team's folder bears the group's number, which may equal somebody's own."""
-    shown, number = _moodles(work)
-    if not number or number != person.participant:
-        return False
-    if _words(shown) in (_words(person.name), _words(person.blind_name)):
-        return True
-    return not person.name and not person.group
-
-
-def _by_team(person: Person, work: str) -> bool:
-    return bool(person.group) and _key(_moodles(work)[0].replace("_", " ")) == _key(person.group.replace("_", " "))
-
-
-def team_number(person: Person, work: str) -> str | None:
-    """None unless the work is their team's. Moodle's default group has an empty number."""
-    return _moodles(work)[1] if _by_team(person, work) else None
-
-
-def _by_name(person: Person, work: str) -> bool:
-    shown = _words(_moodles(work)[0])
-    return bool(person.name) and shown in (_words(person.name), _words(f"{person.name} {person.middle_name}"))
-
-
-def _by_bare_name(person: Person, work: str) -> bool:
-    return bool(person.name) and _bare(_moodles(work)[0]) == _bare(person.name)
-
-
-@cache
-def _moodles(work: str) -> tuple[str, str]:
-    """The name that a folder shows, and Moodle's number in it, if any."""
-    found = re.fullmatch(rf"(.*?)(?:_(\d+))?_?{MOODLE_SUFFIX}", work, re.DOTALL)
-    return (found[1], found[2] or "") if found else (work, "")
-
-
-@cache
-def _key(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", name).casefold().split()).rstrip("_")
-
-
-@cache
-def _words(name: str) -> tuple[str, ...]:
-    return tuple(sorted(re.findall(r"[^\W_]+", _key(name))))
-
-
-@cache
-def _bare(name: str) -> tuple[str, ...]:
-    """Its words without diacritics, as a file's name often has them."""
-    letters = unicodedata.normalize("NFD", _key(name).replace("ł", "l"))
-    return _words("".join(letter for letter in letters if not unicodedata.combining(letter)))
-
-
-def _spellings(work: str) -> set[str]:
-    """A Moodle folder also answers to `Full Name_ID` and to `Full Name`."""
-    return {_key(work), _key(work.removesuffix(MOODLE_SUFFIX)), _key(_moodles(work)[0])}
-
-
-def is_more_than_a_name(work: str, people: Sequence[Person]) -> bool:
-    """Whether it holds Moodle's number, or its owner's login, e-mail or student number, which no namesake shares."""
-    shown, number = _moodles(work)
-    signs = {identifier(each) for each in [shown, *re.findall(r"\d+", shown)]}
-    has_login = any(person.login and f"-{_key(shown)}".endswith(f"-{_key(person.login)}") for person in people)
-    return bool(number) or has_login or any(signs & person.identifiers for person in people)
-
-
-def works_called(name: str, works: Collection[str]) -> list[str]:
-    """The submissions that a person could mean by this name. Excel drops the zeros of one that is a number."""
-    if name in works:
-        return [name]
-    return [work for work in works if _key(name) in _spellings(work) or (name.isdecimal() and work.lstrip("0") == name)]
+def _may_be_namesakes(one: Person, other: Person, is_spelled_out: bool) -> bool:
+    """Two rows that name one work are a pair if their own names differ, or if no row could mean another work."""
+    if one.names and other.names:
+        return names_agree(one, other)
+    return not is_spelled_out and one.cells | {"praca": ""} != other.cells | {"praca": ""}

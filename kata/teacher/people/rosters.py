@@ -10,12 +10,15 @@ from enum import Enum, auto
 from kata.course import BadInput, Course
 from kata.teacher.files import spreadsheets
 from kata.teacher.files.spreadsheets import column_names
+from kata.teacher.people.names import Words, as_in_moodle, words
 
 NOT_LISTED = "BRAK NA LIŚCIE"  # Moodle can credit a blank identifier to the row above; this one stops an import
 
 _PARTICIPANT = re.compile(r"([^\W\d_][^\d]*?) ?(\d+)")
 _GRADE = re.compile(r"\d+([.,]\d+)?")
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
+_NUMBERED_ACCOUNT = re.compile(r"[a-z]{0,3}(\d{5,})(@.*)?", re.IGNORECASE)  # as in s123456@...
+_TIME_OR_NONE = re.compile(r"-|.*\d:\d\d.*")
 _COLUMNS = {
     "full_name": ("full name", "pełna nazwa", "imię i nazwisko", "nazwisko i imię", "imie i nazwisko", "student"),
     "first_name": ("first_name", "first name", "imie", "imię"),
@@ -23,9 +26,17 @@ _COLUMNS = {
     "last_name": ("last_name", "last name", "surname", "nazwisko"),
     "number": ("nr_albumu", "nr albumu", "numer albumu", "id number", "numer id", "numer indeksu", "indeks"),
     "login": ("username", "login", "nazwa użytkownika"),
-    "group": ("group", "grupa"),
+    "usos_login": ("login_office365",),
+    "struck_off": ("skreslony",),
+    "resigned": ("rezygnacja",),
+    "status": ("status",),
+    "group": ("group", "grupa", "gruppe", "groupe", "grupo", "gruppo"),
     "grade": ("grade", "ocena"),
     "maximum": ("maximum grade", "maksymalna ocena"),
+    "can_change": ("grade can be changed", "ocena może być zmieniona"),
+    "modified": ("last modified (grade)", "ostatnia aktualizacja (ocena)"),
+    "online_text": ("online text", "tekst online"),
+    "comments": ("feedback comments", "komentarz zwrotny"),
 }
 
 
@@ -45,21 +56,59 @@ class Person:
     email: str = ""
     number: str = ""
     login: str = ""
-    group: str = ""
+    group: str = ""  # their team in Moodle
     participant: str = ""
     blind_name: str = ""  # the word before Moodle's number, which stands for the name in blind marking
+    status: str = ""  # of their submission, in Moodle's words
+    is_locked: bool = False  # Moodle will not let their grade change
+    is_struck_off: bool = False  # in USOS, or they have resigned
     line: list[str] = field(default_factory=list)  # in their roster, untouched
     listed: dict["Roster", "Person"] = field(default_factory=dict)  # as each roster has them, once those are joined
 
     @property
+    def entries(self) -> list["Person"]:
+        return list(self.listed.values()) or [self]
+
+    @property
+    def names(self) -> set[Words]:
+        """Each way to write their full name."""
+        full = [name for each in self.entries if each.name for name in (each.name, f"{each.name} {each.middle_name}")]
+        return {words(spelling) for name in full for spelling in (name, as_in_moodle(name))} - {Words()}
+
+    @property
+    def emails(self) -> set[str]:
+        return {entry.email for entry in self.entries} - {""}
+
+    @property
+    def logins(self) -> set[str]:
+        return {entry.login.casefold() for entry in self.entries} - {""}
+
+    @property
+    def numbers(self) -> set[str]:
+        """Without leading zeros. A student number also stands in many logins and addresses."""
+        numbers = [entry.number or _number_in(entry.email) or _number_in(entry.login) for entry in self.entries]
+        return {number.lstrip("0") for number in numbers} - {""}
+
+    @property
     def identifiers(self) -> set[str]:
-        """Their e-mails and student numbers."""
-        own = [self, *self.listed.values()]
-        return {identifier(text) for person in own for text in (person.email, person.number)} - {""}
+        """What a teacher may call them in `reczne.csv`."""
+        return {identifier(text) for text in self.emails | self.logins | self.numbers}
+
+    @property
+    def has_left(self) -> bool:
+        """One who has only moved to another group is struck off just the first one's list."""
+        in_usos = [entry for roster, entry in self.listed.items() if roster.system is System.USOS]
+        return bool(in_usos) and all(entry.is_struck_off for entry in in_usos)
 
     @property
     def label(self) -> str:
         return self.work or self.name or self.login or " ".join(self.cells.values()).strip()
+
+    @property
+    def description(self) -> str:
+        """It tells namesakes apart."""
+        signs = [sign for entry in self.entries for sign in (entry.number, entry.email, entry.login) if sign]
+        return f"{self.name} ({signs[0]})" if self.name and signs else next(iter(signs), self.label)
 
 
 @dataclass(eq=False)
@@ -71,6 +120,17 @@ class Roster:
     people: list[Person] = field(default_factory=list)
     grade_column: int | None = None  # in Moodle's worksheet, unless it grades by a scale
     maximum: Decimal = Decimal(0)
+
+    @property
+    def columns_to_return(self) -> list[int]:
+        """Of a worksheet: not the comments, which Moodle would store anew, nor the students' own text."""
+        lines = [person.line for person in self.people]
+        times = [n for n in range(len(self.header)) if all(_TIME_OR_NONE.fullmatch(line[n].strip()) for line in lines)]
+        last = _column(self.header, "modified") or max(times, default=0)
+        end = last + 1 if last > (self.grade_column or 0) else len(self.header)
+        return [
+            n for n in range(end) if n not in (_column(self.header, "comments"), _column(self.header, "online_text"))
+        ]
 
 
 def identifier(text: str) -> str:
@@ -91,7 +151,7 @@ def read_roster(content: bytes, source: str, course: Course) -> Roster:
     if not lines:
         raise BadInput(
             f"Na liście {source} nie ma kolumny praca. Nie jest to też arkusz ocen z Moodle, eksport z USOS "
-            "(nr_albumu, nazwisko) ani lista z Classroom 50 (username)."
+            "(nr_albumu albo login_office365) ani lista z Classroom 50 (username)."
         )
     (_, header), *rows = lines
     roster = Roster(source, content, _system(header) or System.MOODLE, header)
@@ -109,7 +169,7 @@ def _system(header: list[str]) -> System | None:
     names = column_names(header)
     if "praca" in names:
         return System.OWN
-    if "nr_albumu" in names:
+    if {"nr_albumu", "login_office365"} & set(names):
         return System.USOS
     if names[:1] in (["identifier"], ["identyfikator"]):
         return System.MOODLE
@@ -181,16 +241,22 @@ def _person(roster: Roster, line: list[str]) -> Person:
         name=cell("full_name") or f"{cell('first_name')} {cell('last_name')}".strip(),
         middle_name=cell("middle_name"),
         email=next((each.casefold() for each in carried.values() if _EMAIL.fullmatch(each)), ""),
-        number=cell("number"),
+        number=cell("number") or _number_in(cell("usos_login")),
         login=cell("login"),
-        group=cell("group") if roster.system is System.MOODLE else "",
+        is_struck_off=any(cell(meaning).lower() in ("1", "t", "tak") for meaning in ("struck_off", "resigned")),
         line=line,
     )
     if roster.system is System.MOODLE and (found := _PARTICIPANT.fullmatch(cells[0])):
         person.blind_name, person.participant = found[1], found[2]
+        person.group, person.status = cell("group"), cell("status")
+        person.is_locked = cell("can_change").lower() in ("no", "nie")
         is_foreign = _system(roster.header) is None  # there the name is known only by its place, before the e-mail
         person.name = person.name or (cells[1] if is_foreign and person.email else "")
     return person
+
+
+def _number_in(account: str) -> str:
+    return found[1] if (found := _NUMBERED_ACCOUNT.fullmatch(account)) else ""
 
 
 def _carried_columns(roster: Roster) -> dict[int, str]:
@@ -201,5 +267,6 @@ def _carried_columns(roster: Roster) -> dict[int, str]:
     if roster.system is System.MOODLE:
         end = _column(roster.header, "grade") or roster.grade_column or 3
         return {position: name for position, name in names.items() if position < end and name.lower() != "status"}
-    wanted = ("nr_albumu", "nazwisko", "imie", "email", "username", "first_name", "last_name", "section")
+    wanted = ["nr_albumu", "nazwisko", "imie", "email", "login_office365", "grupy"]
+    wanted += ["username", "first_name", "last_name", "section"]
     return {position: name for position, name in names.items() if name.lower() in wanted}
