@@ -23,6 +23,7 @@ Works = dict[str, list[Attempt]]  # by name, each from its first attempt
 class ResultsFolder:
     def __init__(self, path: Path, course: Course, journal: Journal) -> None:
         self.path, self.course, self.journal = path, course, journal
+        self._parsed: dict[tuple[str, int], tuple[object, Attempt]] = {}  # each with the entry that it came from
 
     @property
     def edition(self) -> int:
@@ -35,8 +36,10 @@ class ResultsFolder:
 
     def works(self) -> Works:
         works: Works = {}
-        for (name, _), entry in sorted(self.journal.latest(Kind.ATTEMPT).items()):
-            works.setdefault(name, []).append(Attempt.from_entry(entry, self.course))
+        for subject, entry in sorted(self.journal.latest(Kind.ATTEMPT).items()):
+            if subject not in self._parsed or self._parsed[subject][0] is not entry:
+                self._parsed[subject] = entry, Attempt.from_entry(entry, self.course)
+            works.setdefault(subject[0], []).append(self._parsed[subject][1])
         return works
 
     def keep(self, attempts: Iterable[Attempt], files: Iterable[bytes] = (), former: Iterable[Attempt] = ()) -> None:
