@@ -12,7 +12,7 @@ from kata.prerequisites import advice, project
 from kata.prerequisites.libraries import numbers, unmet
 
 # All else in `dependencies` is taken to be needed by the tests.
-TEACHERS_LIBRARIES = {"tomlkit", "openpyxl", "flask", "werkzeug", "pygments", "cloudpickle", "filelock"}
+TEACHERS_LIBRARIES = {"tomlkit", "openpyxl", "flask", "werkzeug", "pygments", "cloudpickle", "filelock", "ipython"}
 COMMANDS_LIBRARIES = {"typer", "rich", "jinja2", "markupsafe", "pooch", "markdown-it-py", "beautifulsoup4"}
 COMMANDS_LIBRARIES |= TEACHERS_LIBRARIES
 

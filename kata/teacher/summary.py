@@ -1,6 +1,7 @@
 """What `kata ocen` tells the teacher."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import PurePosixPath
 
 from kata.common.text import shorten
 from kata.teacher.collecting.grouping import Collection
@@ -20,7 +21,7 @@ def warn(lines: Iterable[str]) -> None:
 
 
 def of_download(collection: Collection, intake: Intake) -> None:
-    say(f"Liczba prac: {len(collection.submissions)}.")
+    say(f"Liczba prac: {len(collection.submissions)}. Układ: {_layout(collection)}")
     if intake.new:
         say(f"Nowe wersje: {len(intake.new)}. Ziarno: {intake.new[0].seed}")
     if again := [attempt for attempt in intake.new if attempt.number > 1]:
@@ -71,6 +72,14 @@ def of_exports(book: Gradebook, exported: Exported) -> None:
     if lines := list(dict.fromkeys(reasons)):  # a pair has two rows
         say(f"Do sprawdzenia w kata przejrzyj ({len(lines)}):", "bold yellow")
         warn(lines)
+
+
+def _layout(collection: Collection) -> str:
+    """As `--uklad` would state it."""
+    groups = collection.lab_groups
+    depths = sorted({len(PurePosixPath(path).parts) for path in groups})
+    sizes = _listed(f"{path} ({size})" for path, size in groups.items() if path)
+    return " oraz ".join(f"{'grupa/' * depth}praca" for depth in depths) + (f". Grupy: {sizes}." if sizes else ".")
 
 
 def _attempts(attempts: Sequence[Attempt]) -> str:

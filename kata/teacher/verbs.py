@@ -1,5 +1,6 @@
 """The teacher's verbs of the `kata` command. Each imports its own stage, so that a student's verb waits for none."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -50,6 +51,10 @@ def ocen(
     usun_liste: Annotated[
         list[str] | None, typer.Option(metavar="NAZWA", help="Przestań używać tej listy z katalogu listy.")
     ] = None,
+    uklad: Annotated[
+        str | None,
+        typer.Option(metavar="UKŁAD", help="praca albo grupa/praca (domyślnie wynika z katalogów i list osób)."),
+    ] = None,
     procesy: Annotated[str | None, typer.Option(metavar="N", help="Ile prac naraz (domyślnie: ile rdzeni).")] = None,
     ziarno: Annotated[str | None, typer.Option(metavar="N", help="Ziarno testów ukrytych (domyślnie losowe).")] = None,
     dane: Data = None,
@@ -62,9 +67,14 @@ def ocen(
     course = current_course(PACKAGED_COURSE)
     processes = None if procesy is None else whole_number("--procesy", procesy, 1, 1000)
     seed = None if ziarno is None else whole_number("--ziarno", ziarno, 0, 2**63)
+    if uklad is not None and not re.fullmatch("(grupa/){0,3}praca", uklad):
+        raise BadInput(f"Opcja --uklad przyjmuje praca, grupa/praca albo grupa/grupa/praca, a nie {uklad!r}.")
+    depth = None if uklad is None else uklad.count("/")
     if dane:  # the course's own is checked only if there is something to grade
         checked_table(course, dane)
-    grade_class(course, Request(prace, do, lista or [], usun_liste or [], processes, seed, dane, bez_piaskownicy))
+    grade_class(
+        course, Request(prace, do, lista or [], usun_liste or [], processes, seed, dane, bez_piaskownicy, depth)
+    )
 
 
 def powtorz(

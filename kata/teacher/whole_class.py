@@ -12,7 +12,7 @@ from kata.course.table import checked_table
 from kata.runner.pool import Pool, result_of
 from kata.runner.scoring import draw_seed
 from kata.teacher import summary
-from kata.teacher.collecting.grouping import find_submissions
+from kata.teacher.collecting.grouping import Hints, find_submissions
 from kata.teacher.confinement import Confinement
 from kata.teacher.exports import PLACES, attempts, export, mend_exports, writing
 from kata.teacher.files import spreadsheets
@@ -27,8 +27,9 @@ from kata.teacher.ledger.history import History
 from kata.teacher.ledger.intake import take_in
 from kata.teacher.ledger.marks import REMOVED, Marks
 from kata.teacher.ledger.marks_file import MarksFile
-from kata.teacher.ledger.opening import only_run, open_folder
+from kata.teacher.ledger.opening import only_run, open_folder, opened_if_begun
 from kata.teacher.ledger.rosters import keep_rosters, kept_rosters, renewed
+from kata.teacher.people.matching import name_test
 from kata.teacher.people.rosters import Roster, read_roster
 from kata.terminal import say
 from kata.terminal.progress import progress_bar
@@ -44,16 +45,18 @@ class Request:
     seed: int | None = None
     data: Path | None = None
     unconfined: bool = False
+    depth: int | None = None  # how many folders lie above each work
 
 
 def grade_class(course: Course, request: Request) -> None:
     _refuse_overlap(request)
     given = [read_roster(spreadsheets.read_bytes(path), str(path.resolve()), course) for path in request.rosters]
+    begun = opened_if_begun(request.out, course)
     with ExitStack() as stack:
-        collection = find_submissions(request.source, course, stack)
+        collection = find_submissions(request.source, course, stack, _hints(course, request, given, begun))
         confinement = chosen_confinement(course, [request.source, request.out], request.unconfined)
         arriving = [submission.name for submission in collection.submissions]
-        folder = open_folder(request.out, course, may_be_new=True, arriving=arriving)
+        folder = begun or open_folder(request.out, course, may_be_new=True, arriving=arriving)
         stack.enter_context(only_run(folder))
         marks = _settle(folder, request, given, arriving)
         before = counted_attempts(course, folder.works(), marks)
@@ -75,6 +78,13 @@ def _refuse_overlap(request: Request) -> None:
         inside = path.resolve().relative_to(out).parts if path.resolve().is_relative_to(out) else ()
         if inside and any(fnmatch(inside[0].lower(), place) for place in PLACES):
             raise BadInput(f"{path} leży tam, gdzie kata ocen zapisuje wyniki. Przenieś to w inne miejsce.")
+
+
+def _hints(course: Course, request: Request, given: list[Roster], folder: ResultsFolder | None) -> Hints:
+    rosters = renewed(kept_rosters(folder) if folder else {}, given, [])
+    attempts = chain.from_iterable(folder.works().values() if folder else [])
+    earlier = {Path(attempt.origin).parts[-2:] for attempt in attempts}
+    return Hints(name_test(course, list(rosters.values())), earlier, request.depth)
 
 
 def _settle(folder: ResultsFolder, request: Request, given: list[Roster], arriving: list[str]) -> Marks:

@@ -116,6 +116,7 @@ def test_answers_left_behind_in_an_earlier_attempt_flag_the_row(teacher):
 @pytest.mark.parametrize("in_one_download", [False, True])
 def test_a_bare_name_does_not_tie_attempts_from_two_folders(teacher, name, roster, is_flagged, in_one_download):
     options = {"rosters": [teacher.roster("lista.csv", roster)]} if roster else {}
+    options |= {"depth": 1} if in_one_download and not roster else {}
     for group, points in (("grupa 1", 3), ("grupa 2", 5)):
         path, source = (f"{group}/{name}", "prace") if in_one_download else (name, group)
         rows = teacher.grade(work(path, points), source, **options)
@@ -125,9 +126,9 @@ def test_a_bare_name_does_not_tie_attempts_from_two_folders(teacher, name, roste
 
 def test_a_work_keeps_its_row_when_a_namesake_comes_or_goes(teacher):
     first, second = work("grupa 1/Nazwisko", 3), work("grupa 2/Nazwisko", 5)
-    teacher.grade(first)
+    teacher.grade(first, depth=1)
     both = {"Nazwisko": (1, "", True), "grupa 2/Nazwisko": (1, "", True)}
-    assert [teacher.grade(download) for download in (first | second, first)] == [both, both]
+    assert [teacher.grade(first | second, depth=1), teacher.grade(first)] == [both, both]
 
 
 def test_a_changed_surname_does_not_slip_past_the_marks(teacher):

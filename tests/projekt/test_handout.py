@@ -81,6 +81,7 @@ def test_the_students_get_no_solution_hidden_test_or_stray_file(tmp_path):
         "joblib",
         "packaging",
         "cloudpickle",
+        "ipython",
     ]
     assert (tmp_path / "bundle" / "tests" / "ukryte" / "conftest.py").exists()
     shipped = b"".join(path.read_bytes() for folder in (repo, tmp_path / "bundle") for path in folder.rglob("*.py"))

@@ -143,7 +143,7 @@ MISHAPS = [
     lambda first, last, n, other: (first, last[:-1], n),
     lambda first, last, n, other: (first, SURNAMES[other % 6], n),
     lambda first, last, n, other: (first, last, other),
-    lambda first, last, n, other: (first, "Zmienione", other),
+    lambda first, last, n, other: (first, "Zmienione" + "x" * n, other),
 ]
 
 

@@ -15,8 +15,8 @@ from hypothesis import strategies as st
 
 from kata.course import BadInput
 from kata.sources.definitions import definitions
-from kata.sources.notebooks import from_notebook
 from kata.teacher.collecting.grouping import find_submissions
+from kata.teacher.collecting.notebooks import from_notebook
 from kata.teacher.collecting.reading import read_submission
 from kata.teacher.files.folders import read_files, write_files
 from tests.projekt.archives import notebook, tarred, with_a_password, zipped, zipped_without_the_flag
@@ -26,6 +26,14 @@ MOODLE = "Osoba Żółta_17_assignsubmission_file"
 SOLVED, STUB = ((ROOT / folder / "zadanie1.py").read_bytes() for folder in ("rozwiazania", "zadania"))
 OTHER = SOLVED.replace(b"return 0.0", b"return 0")
 ENGINE = read_files(ROOT, "kata/**/*.py", "tests/jawne/*.py", "conftest.py", "lekcja/*.ipynb")
+
+
+CALLS = b"def gini(etykiety): return f()\n"
+HELPED = b"from pomoc import f\n" + CALLS
+
+
+def versions(first, second):
+    return {"v1/zadanie1.py": HELPED, "v1/pomoc.py": first, "v2/zadanie1.py": HELPED, "v2/pomoc.py": second}
 
 
 def read(tmp_path, files, as_zip=False):
@@ -55,8 +63,16 @@ def under(folder, files):
         ("a", {"a/kata/zadanie1.py": SOLVED}),
         ("a", {"a/kata/zadania/zadanie1.py": SOLVED, **under("a/kata", ENGINE)}),
         (".Nazwisko", {".Nazwisko/zadanie1.py": SOLVED, ".git/x.py": b""}),
-        ("a", {"klasa/a/zadanie1.py": SOLVED, "klasa/b/zadanie1.py": OTHER}),
-        ("a", {"grupa 1/a/zadanie1.py": SOLVED, "grupa 2/b/zadanie1.py": OTHER, "grupa 2/c.zip": zipped({})}),
+        ("a", {"klasa/a/zadanie1.py": SOLVED, "klasa/b/zadanie1.py": OTHER, "klasa/c/zadanie1.py": OTHER}),
+        (
+            "a",
+            {
+                "grupa 1/a/zadanie1.py": SOLVED,
+                "grupa 2/b/zadanie1.py": OTHER,
+                "grupa 2/c.zip": zipped({}),
+                "grupa 2/d.zip": b"",
+            },
+        ),
         ("a", {"wt/a/zadanie1.py": SOLVED, "wt/b/zadanie1.py": OTHER, "pt/c/x.py": b"", "pt/d/x.py": b""}),
         (MOODLE, {f"{MOODLE}/zadanie1.py": SOLVED}),
         (MOODLE, {f"{MOODLE}_/praca.zip": zipped({"w.zip": zipped({"x/zadania/zadanie1.py": SOLVED})})}),
@@ -104,12 +120,16 @@ def test_a_written_function_beats_a_stub_and_its_file_is_named(tmp_path, path):
         ({"zadania/zadanie1.py": SOLVED + b"(", "kopia.py": SOLVED}, SOLVED + b"(", "inna wersja"),
         ({"zadania/zadanie1.py": SOLVED, "kopia.py": b"# copy\n" + SOLVED}, SOLVED, ""),
         ({"zadanie1.py": SOLVED, "dodatek1.py": b"def gini(p): return p"}, SOLVED, ""),
+        (versions(b"def f(): return 1", b"def f(): return 2"), HELPED, "inna wersja jest w v2/pomoc.py"),
+        (versions(b"def f(): return 1", b"def f():\n  return 1  # tak"), HELPED, ""),
+        ({"zadanie1.py": CALLS + b"def f(): return 1", "kopia.py": CALLS + b"def f(): return 2"}, None, "inna wersja"),
     ],
-    ids=range(6),
+    ids=range(9),
 )
 def test_only_a_real_doubt_about_the_version_is_flagged(tmp_path, files, graded, says):
-    found = read(tmp_path, under("a", files))["a"]
-    assert found.files["zadanie1.py"] == graded and says in flags(found) and bool(says) == bool(flags(found))
+    found = read(tmp_path, under("a", files) | {"b/zadanie1.py": SOLVED})["a"]
+    assert found.files["zadanie1.py"] == (graded or files["zadanie1.py"])
+    assert says in flags(found) and bool(says) == bool(flags(found))
 
 
 def test_helpers_come_along(tmp_path):
@@ -126,7 +146,7 @@ def test_helpers_come_along(tmp_path):
 
 
 def test_of_a_notebook_only_imports_definitions_and_literals_are_taken():
-    code = from_notebook(
+    code, _ = from_notebook(
         notebook(
             "%matplotlib inline\nimport math\nN = 1; X = open('x')",
             "def f(): return 1",
@@ -141,7 +161,7 @@ def test_of_a_notebook_only_imports_definitions_and_literals_are_taken():
 @settings(derandomize=True, max_examples=60, deadline=None, database=None)
 @given(st.text(max_size=30), st.binary(max_size=30))
 def test_any_text_beside_a_notebooks_function_leaves_it_found(junk, content):
-    code = from_notebook(notebook(junk, "def gini(etykiety):\n    return 1"))
+    code, _ = from_notebook(notebook(junk, "def gini(etykiety):\n    return 1"))
     assert definitions(code, ["gini"]).written["gini"]
     with suppress(ValueError):
         from_notebook(content)

@@ -59,7 +59,7 @@ UNTIDY = [
     ({"praca.tar.gz": tarred(repository(zadanie1=ONE))}, 14, False),
     ({"praca.rar": b"Rar!"}, 0, True),
     ({"praca.zip": with_a_password(zipped({"zadanie1.py": ONE}))}, 0, True),
-    (repository(zadanie1=ONE, zadanie3=b"import seaborn_x\n" + THREE), 14, True),
+    (repository(zadanie1=ONE, zadanie3=b"import seaborn_x\nseaborn_x.set()\n" + THREE), 14, True),
 ]
 CLASS = [UNTIDY[n // 3 % 15] if n % 3 == 0 else TIDY[n // 3 % 6] for n in range(90)]
 PEOPLE = [(100 + n, f"Osoba Żółta-{n}", f"o{n}@example.org") for n in range(91)]

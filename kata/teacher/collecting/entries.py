@@ -33,11 +33,13 @@ UNREADABLE = (
 _DEEPEST_ARCHIVE, _DEEPEST_FOLDER, _MOST_MEMBERS = 3, 20, 100_000
 _SKIPPED_PER_KEPT = 5  # a tar must be read through, so even what it skips has a bound
 _ARCHIVE = re.compile(r"\.(zip|tar|tar\.gz|tgz|7z|rar|tar\.bz2|tar\.xz)$", re.IGNORECASE)
-_CLUTTER = re.compile(
-    r"\._.*|\.(git|github|venv|idea|vscode|devcontainer|history|ipynb_checkpoints|DS_Store|Trash.*|\w+_cache)"
-    r"|__MACOSX|__pycache__|venv|site-packages|node_modules",
-    re.DOTALL,
+_OF_AN_ENVIRONMENT = ("bin", "etc", "include", "lib", "lib64", "share", "Include", "Lib", "Scripts")
+# Too large to look into, and nobody's writing.
+_NEVER_LISTED = re.compile(
+    r"(^|/)(\._[^/]*|\.(git|DS_Store|Trash[^/]*|\w+_cache)|__MACOSX|site-packages|node_modules|[^/]*\.pyc"
+    rf"|\.?v?env/({'|'.join(_OF_AN_ENVIRONMENT)}))(/|$)"
 )
+_LITTER = re.compile(r"\.(github|venv|idea|vscode|devcontainer|history|ipynb_checkpoints)|__pycache__|.*\.egg-info")
 _REMEDY = "Poproś o zwykły zip albo rozpakuj pliki do katalogu poprawki"
 _UTF8_NAMES, _ENCRYPTED, _UNICODE_PATH = 0x800, 0x1, b"\x75\x70"
 
@@ -59,7 +61,12 @@ class Entry:
 
     @property
     def is_archive(self) -> bool:
-        return bool(self.open and _ARCHIVE.search(self.name))
+        return bool(self.open and _ARCHIVE.search(self.name)) and not self.is_litter
+
+    @property
+    def is_litter(self) -> bool:
+        """What a tool has left. It is never graded, though it may hold the only copy of somebody's work."""
+        return any(map(_LITTER.fullmatch, self.parts))
 
     def refusal(self, problem: str) -> Remark:
         return flag(f"Pominięto {self.path or 'pracę'}: {problem}.")
@@ -72,7 +79,7 @@ class Entry:
 
 
 def without_suffix(name: str) -> str:
-    return _ARCHIVE.sub("", name) if _ARCHIVE.search(name) else name.removesuffix(".txt").rpartition(".")[0] or name
+    return _ARCHIVE.sub("", name) if _ARCHIVE.search(name) else re.sub(r"(?<=.)(\.py|\.ipynb)?\.[^.]*$", "", name)
 
 
 def folder_entries(path: Path, parts: tuple[str, ...] = ()) -> Iterator[Entry]:
@@ -87,7 +94,7 @@ def folder_entries(path: Path, parts: tuple[str, ...] = ()) -> Iterator[Entry]:
         else:
             yield Entry(parts)
             for name in sorted(child.name for child in path.iterdir()):
-                if not _CLUTTER.fullmatch(name):
+                if not _NEVER_LISTED.search("/".join((*parts, name))):
                     yield from folder_entries(path / name, (*parts, name))
     except OSError as error:
         yield Entry(parts, problem=str(error.strerror))
@@ -108,7 +115,7 @@ def archive_entries(name: str, file: IO[bytes], most_bytes: int) -> list[Entry]:
 
 
 def with_archives(entries: Iterable[Entry]) -> list[Entry]:
-    """One submission's entries, with each archive replaced by what it holds."""
+    """One submission's entries, with each archive replaced by what it holds. An empty one stays."""
     found, bytes_left = [], MAX_ARCHIVES_MB * 10**6
     waiting = [(entry, 1) for entry in entries]
     for entry, depth in waiting:
@@ -122,9 +129,17 @@ def with_archives(entries: Iterable[Entry]) -> list[Entry]:
         except UNREADABLE as error:
             found.append(Entry(entry.parts, problem=f"nie można użyć archiwum ({error}). {_REMEDY}"))
             continue
+        found += [] if any(each.open or each.problem for each in inner) else [entry]
         bytes_left -= sum(each.size for each in inner)
         waiting += [(Entry((*entry.parts, *e.parts), e.size, e.open, e.problem), depth + 1) for e in inner]
     return found
+
+
+def without_environments(entries: list[Entry]) -> list[Entry]:
+    """A virtual environment of any name is told by its `pyvenv.cfg`. What else lies beside that file stays."""
+    homes = {entry.parts[:-1] for entry in entries if entry.name == "pyvenv.cfg"}
+    folders = {(*home, name) for home in homes for name in _OF_AN_ENVIRONMENT}
+    return [entry for entry in entries if not any(entry.parts[: len(folder)] == folder for folder in folders)]
 
 
 def _check_size(size: int, most_bytes: int) -> None:
@@ -134,7 +149,7 @@ def _check_size(size: int, most_bytes: int) -> None:
 
 def _member(name: str, is_link: bool) -> Entry | None:
     parts = tuple(part for part in re.split(r"[/\\]", name) if part not in ("", "."))
-    if any(map(_CLUTTER.fullmatch, parts)):
+    if _NEVER_LISTED.search("/".join(parts)):
         return None
     escapes = ".." in parts or name.startswith(("/", "\\")) or is_link
     return Entry(parts, problem="to dowiązanie albo ścieżka, która wychodzi poza pracę" if escapes else "")

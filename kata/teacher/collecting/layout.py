@@ -1,15 +1,20 @@
 """Finds each task's code by the functions that it defines, and lays it out as `zadania/`. None of it runs here."""
 
+import ast
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from kata.course import Course, Step, Task
 from kata.sources.definitions import Definitions, definitions
-from kata.sources.notebooks import broken_cells, is_notebook
+from kata.sources.notebooks import is_notebook
+from kata.sources.stubs import parse
 from kata.teacher.collecting.entries import Entry
+from kata.teacher.collecting.notebooks import from_notebook
 from kata.teacher.collecting.remarks import Remark, flag, note
+from kata.teacher.collecting.uses import reached
 from kata.teacher.files.folders import Files
 
 
@@ -18,6 +23,16 @@ class Source:
     entry: Entry
     code: bytes
     defines: Definitions
+    in_broken_cells: Sequence[str] = ()  # functions' names
+
+    @cached_property
+    def module(self) -> ast.Module:
+        return parse(self.code) or ast.Module([], [])
+
+    @property
+    def steps_with_code(self) -> set[str]:
+        """Not those that only an import or an assignment may define."""
+        return {name for name, tree in self.defines.written.items() if tree or self.defines.is_broken}
 
     def is_named_for(self, task: str) -> bool:
         return self.entry.name.lower() == f"{task}.py"
@@ -35,12 +50,15 @@ class Source:
         return drawbacks, len(parts), parts
 
 
-def source_of(entry: Entry, code: bytes, course: Course) -> Source:
-    """An import or an assignment defines a step only in the file of that step's task."""
+def source_of(entry: Entry, content: bytes, course: Course) -> Source:
+    """An import or an assignment defines a step only in the file of that step's task. Raises ValueError."""
+    code, lost = from_notebook(content) if is_notebook(entry.name) else (content, [])
     found = definitions(code, [step.name for step in course.steps])
+    if hiding := {number for lines in found.hiding for number in lines}:
+        code = b"".join(b"\n" if n in hiding else line for n, line in enumerate(code.splitlines(keepends=True), 1))
     own = {step.name for step in course.steps if entry.name.lower() == f"{step.task}.py"}
     written = {name: tree for name, tree in found.written.items() if tree or name in own or found.is_broken}
-    return Source(entry, code, Definitions(written, found.stubs, found.is_broken))
+    return Source(entry, code, replace(found, written=written), lost)
 
 
 class Layout:
@@ -85,10 +103,21 @@ class Layout:
         if not writers:
             return None
         first, *others = writers
-        if rivals := [source.entry.path for source in others if _differ(first, source, step.name)]:
+        if rivals := [source.entry.path for source in others if self._differ(first, source, step.name)]:
             remark = flag(f"{step.task}: oceniono {first.entry.path}, a inna wersja jest w {', '.join(rivals[:3])}.")
             self.remarks += [] if remark in self.remarks else [remark]
         return first
+
+    def _differ(self, first: Source, second: Source, name: str) -> bool:
+        if first.defines.is_broken or second.defines.is_broken:
+            return first.code != second.code
+        trees = first.defines.written[name], second.defines.written[name]
+        return None not in trees and (trees[0] != trees[1] or self._helpers(first, name) != self._helpers(second, name))
+
+    def _helpers(self, source: Source, name: str) -> set[str]:
+        """The functions and constants of its own file that a step uses. Another step is compared in its own turn."""
+        steps = {step.name for step in self._course.steps}
+        return {ast.dump(each) for each in reached(source.module, [name]) if getattr(each, "name", "") not in steps}
 
     def _additions(self, step: Step, main: Source, chosen: dict[Step, Source]) -> Iterator[str]:
         source = chosen.get(step)
@@ -109,18 +138,13 @@ class Layout:
     def _doubts(self) -> Iterator[Remark]:
         if leaked := [source.entry.path for source in self.used if source.is_among_solutions]:
             yield flag(f"Oceniony kod leży w katalogu rozwiazania ({leaked[0]}). Sprawdź, czy to nie wyciek wzorców.")
+        for source in dict.fromkeys(self.used):
+            if hidden := ", ".join(dict.fromkeys(source.defines.hiding.values())):
+                yield note(f"W {source.entry.path} pominięto puste szablony, które zasłaniały funkcje: {hidden}.")
         steps = [step.name for step in self._course.steps]
         for source in self._sources:
-            lost = [name for name in broken_cells(source.code) if name in steps]
-            if lost and is_notebook(source.entry.name):
+            if lost := [name for name in source.in_broken_cells if name in steps]:
                 yield flag(f"W {source.entry.path} pominięto komórki z błędem składni: {', '.join(lost)}.")
-
-
-def _differ(first: Source, second: Source, name: str) -> bool:
-    if first.defines.is_broken or second.defines.is_broken:
-        return first.code != second.code
-    trees = first.defines.written[name], second.defines.written[name]
-    return None not in trees and trees[0] != trees[1]
 
 
 def _without_imports_of(task: str, code: bytes) -> bytes:

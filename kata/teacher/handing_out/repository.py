@@ -21,8 +21,9 @@ _SETTINGS = {
 }
 # The platform publishes the bundle, so it gets only the fence and these of the teacher's modules.
 _RUN_BY_CLASSROOM50 = [
-    *("collecting/__init__", "collecting/entries", "collecting/layout", "collecting/reading", "collecting/remarks"),
-    *("files/course", "judging/__init__", "judging/classroom50", "judging/grader"),
+    *(f"collecting/{module}" for module in ("__init__", "accounting", "entries", "hand_out", "helpers", "layout")),
+    *(f"collecting/{module}" for module in ("notebooks", "reading", "remarks", "texts", "uses")),
+    *("files/course", "judging/__init__", "judging/classroom50", "judging/grader", "judging/imports"),
 ]
 
 

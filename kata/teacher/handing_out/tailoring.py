@@ -19,7 +19,7 @@ _MAINTAINERS_TABLES = [
     ("tool", "importlinter"),
     ("tool", "hatch", "build", "targets", "wheel", "force-include"),
 ]
-_FOR_THE_FENCE = "cloudpickle>=3,<4"  # another exercise's pyproject.toml need not list it
+_FOR_GRADING = ["cloudpickle>=3,<4", "ipython>=8.10,<10"]  # another exercise's pyproject.toml need not list them
 _FIGURE = re.compile(r"<!--(\w+)-->.*?<!---->", re.DOTALL)
 
 
@@ -76,7 +76,7 @@ def test_requirements(text: str) -> str:
     dependencies = tomllib.loads(text).get("project", {}).get("dependencies", [])
     unneeded = _among(dependencies, COMMANDS_LIBRARIES)
     needed = [requirement for requirement in dependencies if requirement not in unneeded]
-    return "".join(f"{requirement}\n" for requirement in [*needed, _FOR_THE_FENCE])
+    return "".join(f"{requirement}\n" for requirement in [*needed, *_FOR_GRADING])
 
 
 def _among(requirements: Collection[str], names: Collection[str]) -> list[str]:

@@ -4,10 +4,10 @@ import ast
 import re
 import tomllib
 
-from kata.course import Course
+from kata.course import ENGINE, Course
 from kata.sources.stubs import parse
 from kata.teacher.files.course import fence_files, grader_files
-from kata.teacher.files.folders import digest
+from kata.teacher.files.folders import digest, read_files
 
 _DECIDES_NOTHING = re.compile(
     r"\.md$|/(views|diagnosis|scene|download|wording)[/.]|^kata/(practice|pages|answers|cli|terminal)[/.]"
@@ -17,6 +17,7 @@ _DECIDES_NOTHING = re.compile(
 def verdict_digest(course: Course, table: bytes | None) -> str:
     """Of all that can alter the verdict on one code and seed: not hints, points, questions, views or diagnoses."""
     used = grader_files(course, table=table) | fence_files()
+    used |= read_files(ENGINE, "teacher/judging/imports.py", "teacher/collecting/uses.py")
     files = {name: _essence(name, content) for name, content in used.items()}
     deciding = {name: content for name, content in files.items() if not _DECIDES_NOTHING.search(name)}
     steps = sorted((step.task, step.name, step.parameters, step.extra) for step in course.steps)

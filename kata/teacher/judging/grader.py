@@ -19,7 +19,9 @@ from kata.teacher.confinement import Confinement
 from kata.teacher.confinement.places import at_home
 from kata.teacher.files.course import fence_files, grader_files
 from kata.teacher.files.folders import read_files, write_files
+from kata.teacher.judging.imports import with_optional_imports
 from kata.verdict import score
+from kata.verdict.problem import Problem
 from kata.verdict.score import Result
 
 _NEEDED_VARIABLES = ("SYSTEMROOT", "WINDIR", "LD_LIBRARY_PATH")  # Python or Matplotlib may not start without them
@@ -52,8 +54,10 @@ class Grader:
         self._cleanup.close()
 
     def run(self, files: Mapping[str, bytes], seed: int) -> list[Result]:
-        runner, folder = self.judge_of(files)
-        return grade_folder(runner, self.course, folder, seed)
+        results = self._run_as_they_are(files, seed)
+        if any(_may_be_an_import(result.problem) for result in results):
+            return self._run_as_they_are(with_optional_imports(self.course, files), seed)
+        return results
 
     def grade(self, files: Mapping[str, bytes], seed: int) -> list[Result]:
         """Raises Fault where a step could not be judged."""
@@ -78,6 +82,10 @@ class Grader:
         write_files(folder, files)
         return runner, folder
 
+    def _run_as_they_are(self, files: Mapping[str, bytes], seed: int) -> list[Result]:
+        runner, folder = self.judge_of(files)
+        return grade_folder(runner, self.course, folder, seed)
+
     def _new_judge(self) -> tuple[Runner, Path]:
         home = Path(tempfile.mkdtemp(dir=self._folder))
         root = Path(shutil.copytree(self._visible, home / "kurs"))
@@ -87,6 +95,10 @@ class Grader:
         program = ["kata.teacher.fence.judge", str(self._visible), str(home), self.confinement.to_json()]
         runner = self._start(replace(self.course, root=root), _environment(home), program)
         return self._cleanup.enter_context(runner), root / "zadania"
+
+
+def _may_be_an_import(problem: Problem) -> bool:
+    return problem.exception.startswith(("ImportError", "ModuleNotFoundError"))
 
 
 def _environment(home: Path) -> dict[str, str]:

@@ -25,6 +25,10 @@ def open_folder(path: Path, course: Course, may_be_new: bool = False, arriving: 
     return ResultsFolder(path, course, Journal(file, lock))
 
 
+def opened_if_begun(path: Path, course: Course) -> ResultsFolder | None:
+    return open_folder(path, course) if (path / journal.FILE_NAME).exists() else None
+
+
 def only_run(folder: ResultsFolder) -> AbstractContextManager[None]:
     """Keeps out a second `kata ocen`. The marking page needs only the journal's own lock, which is held briefly."""
     return Lock(folder.path / SCRATCH / "ocena", 0).held()

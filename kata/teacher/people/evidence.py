@@ -123,8 +123,9 @@ class Register:
         if name in self._by_account:  # a login such as `nowak` is also what any Nowak might call a folder
             people = [*self._by_account[name], *self._having(words(name))]
             return [Clue(f"login lub e-mail {name}", list(dict.fromkeys(people)), _accounts)], ""
-        if (login := name.removeprefix(self._prefix)) in self._by_account:
-            rest = " ".join(word for word in words(self._prefix) if word in self._by_word)
+        prefix = self._prefix or self._commonest_prefix([name])
+        if (login := name.removeprefix(prefix)) in self._by_account:
+            rest = " ".join(word for word in words(prefix) if word in self._by_word)
             return [Clue(f"login {login}", self._by_account[login], _accounts)], rest
         clues = []
         for separators in (r"\s(),", r"\s(),_"):

@@ -1,13 +1,13 @@
 """Gives each work to its people: by the teacher's word, or by evidence that all agrees. Any other case is a doubt."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from itertools import combinations
 
 from kata.course import Course
 from kata.teacher.collecting.remarks import Remark, flag
 from kata.teacher.people.evidence import Evidence, Register
 from kata.teacher.people.joining import join, names_agree
-from kata.teacher.people.names import as_in_moodle, may_mean, spells_out, split_moodles
+from kata.teacher.people.names import as_in_moodle, key, may_mean, spells_out, split_moodles
 from kata.teacher.people.rosters import Person, Roster
 
 _REMEDY = "Wskaż osobę wpisem „osoba” w reczne.csv."
@@ -127,6 +127,13 @@ class Matching:
         for subject in subjects:
             if flag(text) not in self._doubts.setdefault(subject, []):
                 self._doubts[subject].append(flag(text))
+
+
+def name_test(course: Course, rosters: Sequence[Roster]) -> Callable[[str], bool]:
+    """Tells whether a folder's name points at anybody."""
+    people = [person for roster in rosters for person in roster.people]
+    register, works = Register(course, people), {key(person.work) for person in people if person.work}
+    return lambda name: key(name) in works or bool(register.evidence(name).suspects)
 
 
 def _may_be_namesakes(one: Person, other: Person, is_spelled_out: bool) -> bool:

@@ -1,0 +1,21 @@
+"""The text in any file, good enough to search."""
+
+import html
+import re
+
+from kata.sources.definitions import rough_text
+
+_HEADING = re.compile(r"<h[1-6]\b[^<>]*>", re.IGNORECASE)
+_BREAK = re.compile(r"</?(?:p|div|br|li|tr|pre|h[1-6]|blockquote)\b[^<>]*>", re.IGNORECASE)
+_TAG = re.compile(r"<[/!]?[a-zA-Z][^<>]*>")
+
+
+def text_of_page(content: bytes) -> str:
+    """Its headings are marked as in Markdown."""
+    text = _BREAK.sub("\n\n", _HEADING.sub("\n\n## ", rough_text(content)))
+    return re.sub(r"\n{3,}", "\n\n", html.unescape(_TAG.sub("", text))).replace("\N{NO-BREAK SPACE}", " ").strip()
+
+
+def lines_in(text: str) -> list[str]:
+    """Without the empty ones."""
+    return [" ".join(line.split()) for line in text.splitlines() if line.strip()]

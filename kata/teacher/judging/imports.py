@@ -1,0 +1,79 @@
+"""Lets an import fail if no graded code uses it. A student's machine may have libraries that the grader's lacks."""
+
+import ast
+import builtins
+import copy
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import PurePosixPath
+
+from kata.course import Course
+from kata.sources.stubs import parse
+from kata.teacher.collecting.uses import DEFINITIONS, reached, used_by
+from kata.teacher.files.folders import Files, code_among
+
+Import = ast.Import | ast.ImportFrom
+
+
+def with_optional_imports(course: Course, files: Mapping[str, bytes]) -> Files:
+    """Every line keeps its number."""
+    modules = {path: module for path, code in code_among(dict(files)).items() if (module := parse(code))}
+    changed = dict(files)
+    for path, module in modules.items():
+        name = re.sub("/__init__$", "", path.removesuffix(".py"))
+        wanted = {step.name for step in course.steps if step.task == name}
+        for other in modules.values():
+            mentioned = _mentioned_in(other)
+            wanted |= mentioned if other is not module and PurePosixPath(name).name in mentioned else set()
+        changed[path] = _rewritten(files[path], module, _used(module, wanted))
+    return changed
+
+
+def _mentioned_in(module: ast.Module) -> set[str]:
+    """Of a module that imports another, this is all that it could want from there."""
+    texts = (getattr(node, field, "") for node in ast.walk(module) for field in ("id", "attr", "name", "module"))
+    return {word for text in texts if isinstance(text, str) for word in text.split(".")}
+
+
+def _used(module: ast.Module, wanted: set[str]) -> set[str]:
+    at_the_top = (statement for statement in module.body if not isinstance(statement, DEFINITIONS))
+    names = wanted.union(*map(used_by, at_the_top))
+    return names.union(*map(used_by, reached(module, names)))
+
+
+def _rewritten(code: bytes, module: ast.Module, used: set[str]) -> bytes:
+    lines = code.removeprefix(b"\xef\xbb\xbf").splitlines(keepends=True)
+    for statement in sorted(_imports_in(module), key=lambda node: (node.lineno, node.col_offset), reverse=True):
+        first, last = statement.lineno - 1, (statement.end_lineno or statement.lineno) - 1
+        parts = [_one_name(statement, alias, _is_needed(statement, alias, module, used)) for alias in statement.names]
+        before, after = lines[first][: statement.col_offset], lines[last][statement.end_col_offset :]
+        lines[first : last + 1] = [before + "; ".join(parts).encode() + b" \\\n" * (last - first) + after]
+    return b"".join(lines)
+
+
+def _imports_in(node: ast.AST) -> Iterator[Import]:
+    """Not those under `try`, whose failure the code itself looks for."""
+    for child in ast.iter_child_nodes(node):
+        if isinstance(child, Import) and getattr(child, "module", "") != "__future__":
+            yield child
+        elif isinstance(child, ast.stmt) and not isinstance(child, ast.Try):
+            yield from _imports_in(child)
+
+
+def _is_needed(statement: Import, alias: ast.alias, module: ast.Module, used: set[str]) -> bool:
+    if alias.name != "*":
+        return (alias.asname or alias.name.partition(".")[0]) in used
+    later = (node for node in module.body if node.lineno > statement.lineno)  # an earlier stub may be meant to give way
+    bound = {getattr(node, "name", "") for node in later} | set(dir(builtins))
+    bound |= {(each.asname or each.name).partition(".")[0] for node in _imports_in(module) for each in node.names}
+    bound |= {node.id for node in ast.walk(module) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
+    return not used <= bound
+
+
+def _one_name(statement: Import, alias: ast.alias, is_needed: bool) -> str:
+    """A `try` would need lines of its own. The import still runs, since some are there only for their effect."""
+    single = copy.copy(statement)
+    single.names = [alias]
+    text = ast.unparse(single)
+    guarded = f"try: {text}\nexcept Exception: pass"
+    return text if is_needed else f"exec({guarded!r})"
