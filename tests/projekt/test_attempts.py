@@ -242,6 +242,9 @@ def test_a_work_that_breaks_our_reader_is_one_flagged_row(teacher, monkeypatch):
         patch.setattr(reading, "source_of", breaking)
         assert teacher.grade(work("a", 5) | work("b", 3)) == {"a": (1, "5", False), "b": (1, "", True)}
         assert teacher.score("b")["punkty"] is None and teacher.mark("b;sprawdzone;;")["b"] == (1, "", True)
+        write_files(teacher.out, {"poprawki/b/zadanie1.py": CODE[3]})
+        with pytest.raises(BadInput, match="odczytać poprawki"):
+            teacher.again()
         write_files(teacher.out, {"poprawki/b/zadanie1.py": SOLVED})
         teacher.again()
         assert teacher.score("b")["punkty"] == 5

@@ -52,6 +52,11 @@ def test_a_roster_decides_what_the_structure_cannot(teacher, capsys):
     assert teacher.grade({"pt/100002.ipynb": notebook(SOLVED.decode())}, "pozniej")["100002"] == (1, "5", False)
 
 
+def test_one_file_named_after_a_person_does_not_take_a_work_apart(teacher):
+    files = {"moje/100001.py": SOLVED, "moje/odpowiedzi.md": b"## Pytanie 1\nTak."}
+    assert list(teacher.grade(files, rosters=[teacher.roster("u.csv", ROSTER)])) == ["moje"]
+
+
 def test_a_loose_file_of_any_kind_is_the_work_of_the_person_whom_it_names(teacher):
     files = download("100000") | {"Osoba Nowy.txt": SOLVED, "notatki.txt": b""}
     assert flagged(teacher.grade(files, rosters=[teacher.roster("u.csv", ROSTER)])) == {

@@ -103,6 +103,11 @@ def test_alike_names_are_told_apart_or_flagged(people, name, owners):
     assert outcome([roster], [name]) == {name: owners}
 
 
+def test_a_clone_under_another_login_is_not_matched_by_its_name():
+    roster = b"username,first_name,last_name,email\nab1,Imie,A,a@x\ncd2,Imie,B,b@x"
+    assert outcome([roster], ["kata-ab1", "kata-imie-b"]) == {"kata-ab1": ["a@x"], "kata-imie-b": None}
+
+
 def test_a_number_does_not_join_two_names():
     own = b"praca;imie;nazwisko;nr_albumu;email\nmoja;Inne;Trzecie;100002;t@x"
     found = matching([own, USOS], ["moja"])

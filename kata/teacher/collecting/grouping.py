@@ -5,7 +5,7 @@ import shutil
 import tempfile
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -22,8 +22,6 @@ _MAX_CLASS_BYTES = 20 * 10**9
 _DEEPEST_GROUP = 3
 _MOODLE = re.compile(r"(.+?)_assignsubmission_(?:file|onlinetext)_?(.*)", re.DOTALL)
 _NOT_WORK = (".csv", ".json", ".xlsx")  # such as a roster, or Classroom 50's scores
-
-
 _TWO_OF_WHAT = flag("Nie wiadomo, czy to prace dwóch osób, czy dwie wersje jednej. Jeśli dwóch osób, zatwierdź obie.")
 
 Groups = dict[str, list[Entry]]  # by the name of a folder or a loose file
@@ -76,19 +74,18 @@ class _Finder:
         self._parts_of_a_work = {"zadania", "tests", *(task.name for task in course.tasks)}
 
     def collect(self, groups: Groups, above: tuple[str, ...]) -> None:
-        groups = {name: entries for name, entries in groups.items() if not _is_a_tools(name, entries)}
-        looks = {name: self._look(name, entries, above) for name, entries in groups.items() if _holds_work(entries)}
-        folders = {name: look for name, look in looks.items() if not _is_loose_code(name, groups[name])}
-        are_groups = _are_groups(folders)
+        with_work = {name: entries for name, entries in groups.items() if _holds_work(entries)}
+        looks = {name: self._look(name, its, above) for name, its in with_work.items() if not _is_loose_code(name, its)}
+        are_groups = _are_groups(list(looks.values()))
         # Among plain works, two folders are one person's two versions. Anywhere else they may be two people's.
-        most_of_one_person = 2 if any(look.is_group is False for look in folders.values()) else 1
+        most_of_one_person = 2 if any(look.is_group is False for look in looks.values()) else 1
         for name, entries in groups.items():
             look, is_loose = looks.get(name, _Look(False)), _is_loose(name, entries)
             own = _tidy(without_suffix(name) if is_loose else name)
             if look.is_group or (look.is_group is None and are_groups):
                 self.has_guessed |= not (look.is_group or is_loose or above)
                 self.collect(_grouped(_contents(name, entries, self._stack)), (*above, name))
-            elif name in looks or not is_loose or self._hints.names_a_person(own):
+            elif name in with_work or not is_loose or self._hints.names_a_person(own):
                 remarks = [_may_be_a_group(look, above)] if look.folders[most_of_one_person:] else []
                 self.found.submissions.append(Submission(own, entries, remarks, _tidy("/".join((*above, name)))))
                 self.found.lab_groups[_tidy("/".join(above))] += 1
@@ -100,14 +97,15 @@ class _Finder:
             return _Look(False)
         with ExitStack() as peek:
             inside = _grouped(_contents(name, entries, peek))
-            held = {inner: its for inner, its in inside.items() if _holds_work(its) and not _is_a_tools(inner, its)}
+            held = {inner: its for inner, its in inside.items() if _holds_work(its)}
             if any(inner.endswith(MOODLE_SUFFIX) for inner in inside):
                 return _Look(True)
             if self._is_a_person(name) or any(map(self._is_part_of_a_work, held)):
                 return _Look(False)
             if self._hints.depth is not None:
                 return _Look(bool(held) and len(above) < self._hints.depth)
-            if any(self._is_a_person(inner) or (_tidy(name), _tidy(inner)) in self._hints.earlier for inner in held):
+            has_held_works = any((_tidy(name), _tidy(inner)) in self._hints.earlier for inner in held)
+            if has_held_works or 2 * sum(map(self._is_a_person, inside)) > len(inside):
                 return _Look(True)
             folders = tuple(inner for inner, its in held.items() if not _is_loose_code(inner, its))
             if len(folders) == 1:  # it may only wrap the folder of a group
@@ -123,14 +121,14 @@ class _Finder:
         return re.sub(r"[\W_]", "", without_suffix(name).lower()) in self._parts_of_a_work
 
 
-def _are_groups(looks: Mapping[str, _Look]) -> bool:
+def _are_groups(looks: Sequence[_Look]) -> bool:
     """A level is one of lab groups if none of it is plainly a work, and its folders hold mostly different names."""
-    unclear = [look.folders for look in looks.values() if look.is_group is None]
-    if any(look.is_group is False for look in looks.values()):
+    unclear = [look.folders for look in looks if look.is_group is None]
+    if any(look.is_group is False for look in looks):
         return False
     times = Counter(name for folders in unclear if folders[1:] for name in folders)
     unique, singles = sum(number == 1 for number in times.values()), sum(len(folders) == 1 for folders in unclear)
-    is_shown_by_others = any(look.is_group for look in looks.values()) and not singles
+    is_shown_by_others = any(look.is_group for look in looks) and not singles
     return is_shown_by_others or (unique > 2 * singles and 2 * unique >= times.total())
 
 
@@ -161,7 +159,7 @@ def _grouped(entries: Iterable[Entry]) -> Groups:
         elif not inside and entry.open:
             inside = [name]
         groups.setdefault(name, []).append(replace(entry, parts=tuple(inside)))
-    return groups
+    return {name: its for name, its in groups.items() if not _is_a_tools(name, its)}
 
 
 def _contents(name: str, entries: list[Entry], stack: ExitStack) -> list[Entry]:

@@ -22,9 +22,8 @@ class Helpers:
         taken = {path: source for path, source in modules.items() if source in beside or path in imported}
         paths = sorted({path.lower(): path for path in sorted(taken, reverse=True)}.values())  # a disk may ignore case
         self.files: Files = {path: taken[path].code for path in paths[:MAX_FILES]}
-        self.imported = [
-            source for source in sources if source.entry.name in {each.entry.name for each in imported.values()}
-        ]
+        names = {source.entry.name for source in imported.values()}
+        self.imported = [source for source in sources if source.entry.name in names]  # with their other versions
         self.remarks = list(_on_other_versions(list(imported.values()), self.imported))
         if paths[MAX_FILES:]:
             self.remarks.append(flag(f"Praca ma ponad {MAX_FILES} modułów pomocniczych; wzięto pierwsze."))

@@ -3,8 +3,10 @@
 import hashlib
 from collections.abc import Mapping
 from pathlib import Path
+from typing import TypeVar
 
 Files = dict[str, bytes]  # by relative path, with forward slashes
+Content = TypeVar("Content")
 
 
 def read_files(folder: Path, *patterns: str) -> Files:
@@ -19,7 +21,7 @@ def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
         (folder / name).write_bytes(content)
 
 
-def code_among(files: Files) -> Files:
+def code_among(files: Mapping[str, Content]) -> dict[str, Content]:
     return {name: content for name, content in files.items() if name.endswith(".py")}
 
 

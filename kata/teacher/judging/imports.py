@@ -17,14 +17,13 @@ Import = ast.Import | ast.ImportFrom
 
 def with_optional_imports(course: Course, files: Mapping[str, bytes]) -> Files:
     """Every line keeps its number."""
-    modules = {path: module for path, code in code_among(dict(files)).items() if (module := parse(code))}
-    changed = dict(files)
+    modules = {path: module for path, code in code_among(files).items() if (module := parse(code))}
+    changed, mentions = dict(files), {path: _mentioned_in(module) for path, module in modules.items()}
     for path, module in modules.items():
         name = re.sub("/__init__$", "", path.removesuffix(".py"))
         wanted = {step.name for step in course.steps if step.task == name}
-        for other in modules.values():
-            mentioned = _mentioned_in(other)
-            wanted |= mentioned if other is not module and PurePosixPath(name).name in mentioned else set()
+        for other, mentioned in mentions.items():
+            wanted |= mentioned if other != path and PurePosixPath(name).name in mentioned else set()
         changed[path] = _rewritten(files[path], module, _used(module, wanted))
     return changed
 

@@ -7,6 +7,7 @@ from typing import Any, Self
 from kata.common.text import shorten
 from kata.course import Course
 from kata.teacher.collecting.remarks import Remark, flag, note
+from kata.teacher.files.folders import code_among
 from kata.teacher.ledger.journal import Digests
 from kata.verdict import score
 from kata.verdict.problem import Event, Kind
@@ -50,7 +51,7 @@ class Attempt:
     @property
     def code(self) -> Digests:
         """What is graded."""
-        return {name: digest for name, digest in self.mended_files.items() if name.endswith(".py")}
+        return code_among(self.mended_files)
 
     @property
     def can_be_graded(self) -> bool:

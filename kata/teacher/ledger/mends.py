@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from kata.course import BadInput
 from kata.teacher.collecting.entries import folder_entries
 from kata.teacher.collecting.reading import Submission, read_or_flag
 from kata.teacher.files.folders import Files, read_files
@@ -16,7 +17,10 @@ def read_mends(folder: ResultsFolder, attempt: Attempt) -> Files:
     path = folder.mends_path(attempt)
     if not path.is_dir():
         return {}
-    found = read_or_flag(Submission(attempt.name, list(folder_entries(path))), folder.course).files
+    handed_in = read_or_flag(Submission(attempt.name, list(folder_entries(path))), folder.course)
+    if handed_in.is_unread:
+        raise BadInput(f"Nie można odczytać poprawki w {path}. Zostaw tam tylko pliki zadań i odpowiedzi.")
+    found = handed_in.files
     home = path / "zadania" if (path / "zadania").is_dir() else path
     named = read_files(home, "*.py", "odpowiedzi.md")
     helpers = {name: code for name, code in read_files(home, "*/**/*.py").items() if not found}

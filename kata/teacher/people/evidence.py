@@ -127,7 +127,8 @@ class Register:
         if (login := name.removeprefix(prefix)) in self._by_account:
             rest = " ".join(word for word in words(prefix) if word in self._by_word)
             return [Clue(f"login {login}", self._by_account[login], _accounts)], rest
-        clues = []
+        is_a_clone = prefix and name.startswith(prefix)
+        clues = [Clue(f"login {login}", [], lambda person: person.logins)] if is_a_clone else []
         for separators in (r"\s(),", r"\s(),_"):
             for part in re.findall(f"[^{separators}]+", name):
                 if part in self._by_account and not self._having(words(part)):
