@@ -89,6 +89,7 @@ def test_of_two_works_of_one_person_the_teacher_picks_one():
     [
         ([("O'Nazwisko", "a@x")], "Imię ONazwisko", ["a@x"]),
         ([("O'Nazwisko", "a@x")], "Imię O'Nazwisko", ["a@x"]),
+        ([("O’Nazwisko", "a@x")], "Imię ONazwisko", ["a@x"]),
         ([("O'Nazwisko", "a@x")], moodle("Imię ONazwisko", 1), ["a@x"]),
         ([("Bąk", "a@x"), ("Bak", "b@x")], "Imię Bąk", ["a@x"]),
         ([("Bąk", "a@x"), ("Bak", "b@x")], "Imie Bak", None),
@@ -234,6 +235,11 @@ def test_a_long_online_text_is_read_and_does_not_go_back(teacher):
     teacher.grade(work(FIRST, 5), rosters=[teacher.roster("a.csv", roster.encode())])
     _, line = csv.reader(io.StringIO((teacher.out / "moodle.csv").read_text("utf-8-sig")))
     assert line == ["Participant 1", "Imię Pierwsze", "5.00", "7", "-"]
+
+
+def test_numbers_that_a_spreadsheet_has_given_a_fraction_are_read_whole():
+    (person,) = read_roster(b"nr_albumu;nazwisko;skreslony\n100001.0;A;1.0", "lista", COURSE).people
+    assert (person.number, person.is_struck_off) == ("100001", True)
 
 
 def test_a_groups_list_from_usos_gives_the_numbers_and_those_who_left(teacher, capsys):

@@ -9,12 +9,13 @@ from kata.teacher.collecting.grouping import MOODLE_SUFFIX
 
 Words = frozenset[str]
 
-_DROPPED_BY_MOODLE = str.maketrans("", "", "&<>\"`|':\\/")
+# What Moodle drops from a folder's name, and the apostrophe that a word processor makes.
+_DROPPED = str.maketrans("", "", "&<>\"`|':\\/\N{RIGHT SINGLE QUOTATION MARK}")
 
 
 @cache
 def key(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", name).casefold().split()).rstrip("_")
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip("_")
 
 
 @cache
@@ -32,7 +33,7 @@ def words(name: str) -> Words:
 @cache
 def as_in_moodle(name: str) -> str:
     """The key of a person's or a team's name, as it stands in a folder's."""
-    return key(name.replace("_", " ").translate(_DROPPED_BY_MOODLE))
+    return key(name.replace("_", " ").translate(_DROPPED))
 
 
 @cache
@@ -50,7 +51,7 @@ def spells_out(name: str, work: str) -> bool:
 def may_mean(name: str, work: str) -> bool:
     """A Moodle folder also answers to `Full Name`."""
     return spells_out(name, work) or (
-        work.endswith(MOODLE_SUFFIX) and as_in_moodle(name) == key(split_moodles(work)[0])
+        work.endswith(MOODLE_SUFFIX) and as_in_moodle(name) == as_in_moodle(split_moodles(work)[0])
     )
 
 

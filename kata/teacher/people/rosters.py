@@ -241,9 +241,9 @@ def _person(roster: Roster, line: list[str]) -> Person:
         name=cell("full_name") or f"{cell('first_name')} {cell('last_name')}".strip(),
         middle_name=cell("middle_name"),
         email=next((each.casefold() for each in carried.values() if _EMAIL.fullmatch(each)), ""),
-        number=cell("number") or _number_in(cell("usos_login")),
+        number=re.sub(r"[.,]0+$", "", cell("number")) or _number_in(cell("usos_login")),
         login=cell("login"),
-        is_struck_off=any(cell(meaning).lower() in ("1", "t", "tak") for meaning in ("struck_off", "resigned")),
+        is_struck_off=any(cell(meaning).lower().startswith(("1", "t")) for meaning in ("struck_off", "resigned")),
         line=line,
     )
     if roster.system is System.MOODLE and (found := _PARTICIPANT.fullmatch(cells[0])):
