@@ -32,6 +32,12 @@ def of_download(collection: Collection, intake: Intake) -> None:
         warn([f"Pominięto pliki, które nie wyglądają na pracę: {', '.join(collection.skipped)}"])
 
 
+def of_former_works(collection: Collection, works: Iterable[str], marks: Marks) -> None:
+    groups = {part for path in collection.lab_groups for part in PurePosixPath(path).parts}
+    if names := [name for name in sorted(works) if name in groups and (name, REMOVED) not in marks]:
+        warn([f"Te katalogi są teraz grupami, a dawniej były pracami. Usuń je wpisem „{REMOVED}”: {_listed(names)}."])
+
+
 def of_settings(folder: ResultsFolder, kept: Rosters, rosters: Rosters) -> None:
     if rosters:
         say(f"Listy osób: {', '.join(file_name(number, roster) for number, roster in rosters.items())}")

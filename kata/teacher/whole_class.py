@@ -62,6 +62,7 @@ def grade_class(course: Course, request: Request) -> None:
         before = counted_attempts(course, folder.works(), marks)
         seed = draw_seed() if folder.has_exports else folder.keep_seed(None)  # feedback shows the hidden inputs
         summary.of_download(collection, take_in(folder, request.source, collection.submissions, seed, before))
+        summary.of_former_works(collection, before.keys() - set(arriving), marks)
         _grade(folder, marks, confinement, request.processes or _cores())
         book = Gradebook(folder)
         summary.of_changes(before, book)

@@ -113,6 +113,7 @@ def test_code_moved_into_any_text_file_is_graded_or_flagged(task, form, path):
         ("proba.ipynb", notebook("print(1)")),
         ("praca.zip", zipped({})),
         ("wydruk.pdf", b"%PDF"),
+        ("odpowiedzi.jpg", b"x"),
         ("wnioski.md", ANSWER.encode()),
     ],
 )
@@ -151,6 +152,13 @@ def test_answers_written_elsewhere_are_flagged(path, text):
     old = hand_out().get(path, notebook(GINI))
     files = STUBS | {path: with_prose(old, text) if path.endswith("ipynb") else old + text.encode()}
     assert f"odpowiedzi mogą być w pliku {path}" in flags(files) and flags(files | {SHEET: SOLVED[SHEET]}) == ""
+
+
+@pytest.mark.parametrize("comment", ["# Pytanie 1: bo tak", "# odpowiedź: bo tak", "print('Pytanie 2. Bo tak.')"])
+def test_an_answer_among_the_code_is_flagged(comment):
+    for path, content in (("zadanie1.py", f"{GINI}\n{comment}".encode()), ("p.ipynb", notebook(GINI, comment))):
+        assert f"odpowiedzi mogą być w pliku {path}" in flags({path: content})
+    assert flags({"zadanie1.py": f"# Zadanie 2\n{GINI}  # odpowiedź drzewa".encode()}) == ""
 
 
 def test_a_document_of_answers_is_kept_and_not_flagged():

@@ -119,7 +119,7 @@ def test_a_roster_of_release_1_is_joined_as_before_and_keeps_its_columns(tmp_pat
         (names[2], "'@x", "100", "Pasuje kilka"),
         ("nikt", "'@x", "", "Brak pracy."),
         ("awaria", "'@x", "", "Nie oceniono"),
-        (names[1], "BRAK NA LIŚCIE", "100", "Tej pracy ni"),
+        (names[1], "BRAK NA LIŚCIE", "100", "Pasuje kilka"),
     ]
     assert [row["kata_razem"] for row in rows] == ["100", "100", "", "", "", "", ""]
 

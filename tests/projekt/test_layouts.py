@@ -52,6 +52,11 @@ def test_a_roster_decides_what_the_structure_cannot(teacher, capsys):
     assert teacher.grade({"pt/100002.ipynb": notebook(SOLVED.decode())}, "pozniej")["100002"] == (1, "5", False)
 
 
+def test_a_stray_file_does_not_merge_people(teacher):
+    rows = teacher.grade(download("wt/100000", "wt/100001", "wt"), rosters=[teacher.roster("u.csv", ROSTER)])
+    assert list(rows) == ["100000", "100001", "zadanie1"]
+
+
 def test_one_file_named_after_a_person_does_not_take_a_work_apart(teacher):
     files = {"moje/100001.py": SOLVED, "moje/odpowiedzi.md": b"## Pytanie 1\nTak."}
     assert list(teacher.grade(files, rosters=[teacher.roster("u.csv", ROSTER)])) == ["moje"]
@@ -65,12 +70,14 @@ def test_a_loose_file_of_any_kind_is_the_work_of_the_person_whom_it_names(teache
     }
 
 
-def test_the_teacher_states_the_layout_once(teacher):
+def test_the_teacher_states_the_layout_once(teacher, capsys):
     files = download("a", "wt/b", "wt/c") | {"wt/d/zadanie1.py": CODE[3]}
     assert flagged(teacher.grade(files, depth=1)) == dict.fromkeys("abcd", False) == flagged(teacher.again())
     teacher.out = teacher.home / "inne"
     teacher.grade(files)
     assert "--uklad=grupa/praca" in teacher.remarks("wt")
+    teacher.again(depth=1)
+    assert "Usuń je wpisem „usun”: wt." in " ".join(capsys.readouterr().out.split())
 
 
 @pytest.mark.slow

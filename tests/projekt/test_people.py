@@ -249,3 +249,5 @@ def test_a_groups_list_from_usos_gives_the_numbers_and_those_who_left(teacher, c
     assert rows == {"01234561": (1, "5", False), "Osoba B": (1, "", True)}
     assert systems.usos_imports((teacher.out / "usos.csv").read_bytes()) == {"01234561": "4"}
     assert "Osoba D: brak numeru albumu" in capsys.readouterr().out
+    everybody = protocol([(f"0123456{n}", name, "Osoba", "") for n, name in enumerate("ABC", 1)])
+    assert teacher.again(rosters=[teacher.roster("p.csv", everybody)]) == rows

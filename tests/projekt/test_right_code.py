@@ -2,7 +2,7 @@
 
 import pytest
 
-from kata.teacher.collecting.notebooks import from_notebook
+from kata.teacher.collecting.notebooks import from_notebook, from_script
 from kata.teacher.files.folders import write_files
 from kata.teacher.judging.imports import with_optional_imports
 from tests.projekt.archives import notebook
@@ -24,6 +24,9 @@ def gini_of(code):
         "import math\nmath.sqrt?",
         "!pip install a \\\n    b\nimport math",
         "x = !ls\nimport math",
+        "pip install a\nimport math",
+        "try:\n    import math\nexcept ImportError:\n    !pip install math",
+        "import math\nX = open('x')\ndef ocen(model, X=X): pass",
         "%%time\nimport math",
         "\n%%writefile zadanie1.py\nimport math",
         "import math\nif False:\n    %cd ..\ny = 7 \\\n  % 2",
@@ -31,8 +34,15 @@ def gini_of(code):
     ],
 )
 def test_a_line_of_ipython_costs_only_itself(cell):
-    code, lost = from_notebook(notebook(GINI, cell))
+    code, lost = from_notebook(notebook(GINI, cell), ["gini"])
     assert gini_of(code) == 0.5 and not lost
+
+
+@pytest.mark.parametrize("line", ["!pip install a", "%matplotlib inline", "get_ipython().system('ls')"])
+def test_so_it_does_in_an_exported_script(line):
+    assert gini_of(from_script(f"{line}\r\nimport math\n{GINI}".encode())) == 0.5
+    assert from_script(broken := f"{line}\n(".encode()) == broken
+    assert from_script(sound := b"x = (7\n% 2)") == sound
 
 
 @pytest.mark.parametrize(

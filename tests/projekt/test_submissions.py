@@ -152,7 +152,8 @@ def test_of_a_notebook_only_imports_definitions_and_literals_are_taken():
             "def f(): return 1",
             "print(f(",
             "N = 2\ndef f():\n    return N\nf()",
-        )
+        ),
+        ["f"],
     )
     exec(code, names := {})
     assert names["f"]() == 2 and {"math", "N", "f"} == names.keys() - {"__builtins__"}
@@ -161,10 +162,10 @@ def test_of_a_notebook_only_imports_definitions_and_literals_are_taken():
 @settings(derandomize=True, max_examples=60, deadline=None, database=None)
 @given(st.text(max_size=30), st.binary(max_size=30))
 def test_any_text_beside_a_notebooks_function_leaves_it_found(junk, content):
-    code, _ = from_notebook(notebook(junk, "def gini(etykiety):\n    return 1"))
+    code, _ = from_notebook(notebook(junk, "def gini(etykiety):\n    return 1"), ["gini"])
     assert definitions(code, ["gini"]).written["gini"]
     with suppress(ValueError):
-        from_notebook(content)
+        from_notebook(content, [])
 
 
 def test_nobody_vanishes_or_merges_unannounced(tmp_path):

@@ -41,12 +41,13 @@ def loose_ends(
         cells = _cells(entry, content)
         found = list(_on_code(entry, content, cells, gaps))
         if is_incomplete and not found and entry in theirs and not _is_litter(entry):
+            is_unknown = entry not in read and not _is_harmless(entry, content, course, gaps)
             prose = lines_in("\n".join(cell.text for cell in cells if not cell.is_code))
             if entry not in with_code and _LINK.search(rough_text(content)):
                 found.append(f"W pliku {entry.path} jest odnośnik, pod którym może być brakująca część pracy.")
-            elif entry not in read and not _is_harmless(entry, content, course) and not is_our_text(prose, course):
+            elif is_unknown and not is_our_text(prose, course):
                 unknown.append(entry.path)
-            elif gaps.questions and (cells[1:] or is_our_text(prose, course)) and _may_answer(prose, course):
+            elif gaps.questions and _may_answer(entry, cells, prose, course):
                 found.append(f"Brakujące odpowiedzi mogą być w pliku {entry.path}.")
         yield from map(flag, found)
     if unknown:
@@ -91,8 +92,10 @@ def _is_litter(entry: Entry) -> bool:
     return entry.is_litter or is_hidden or bool(_LITTER.fullmatch(entry.name))
 
 
-def _is_harmless(entry: Entry, content: bytes, course: Course) -> bool:
+def _is_harmless(entry: Entry, content: bytes, course: Course, gaps: Gaps) -> bool:
     """The hand-out's own, our report, a picture, data, or the mark of a package."""
+    if gaps.questions and "odpowied" in entry.name.lower():
+        return False
     is_report = b"Content-Security-Policy" in content and f"<title>{course.title}: " in rough_text(content)
     is_blank_package = entry.name == "__init__.py" and not entry.size
     return (
@@ -100,7 +103,19 @@ def _is_harmless(entry: Entry, content: bytes, course: Course) -> bool:
     )
 
 
-def _may_answer(lines: list[str], course: Course) -> bool:
+def _may_answer(entry: Entry, cells: list[Cell], prose: list[str], course: Course) -> bool:
+    """Of a file that is otherwise accounted for. A comment in code counts only if it says that it is an answer."""
+    if entry.name.lower().endswith(".py"):
+        cells, prose = [Cell(cells[0].text, is_code=True)], []
+    asked = [question.text[:40] for question in course.questions]
+    asked += [question.heading for question in course.questions if not question.task]
+    labelled = re.compile(rf"(?i)[#\"']\s*(odpowied[zź]\s*[:\d]|{'|'.join(map(re.escape, asked))})")
+    if any(labelled.search(cell.text) for cell in cells if cell.is_code):
+        return True
+    return (is_notebook(entry.name) or is_our_text(prose, course)) and _has_own_words(prose, course)
+
+
+def _has_own_words(lines: list[str], course: Course) -> bool:
     """Any words of the student's after a question, or after the end of our text. In their own, also any sentence."""
     asked = [text for question in course.questions for text in (question.heading, question.text[:40])]
     first = next((n for n, line in enumerate(lines) if any(text in line for text in asked)), len(lines))

@@ -98,7 +98,9 @@ class _Finder:
         with ExitStack() as peek:
             inside = _grouped(_contents(name, entries, peek))
             held = {inner: its for inner, its in inside.items() if _holds_work(its)}
-            if any(inner.endswith(MOODLE_SUFFIX) for inner in inside):
+            folders = tuple(inner for inner, its in held.items() if not _is_loose_code(inner, its))
+            is_moodles = any(inner.endswith(MOODLE_SUFFIX) for inner in inside)
+            if is_moodles or (sum(map(self._is_a_person, folders)) > 1 and not self._is_a_person(name)):
                 return _Look(True)
             if self._is_a_person(name) or any(map(self._is_part_of_a_work, held)):
                 return _Look(False)
@@ -107,7 +109,6 @@ class _Finder:
             has_held_works = any((_tidy(name), _tidy(inner)) in self._hints.earlier for inner in held)
             if has_held_works or 2 * sum(map(self._is_a_person, inside)) > len(inside):
                 return _Look(True)
-            folders = tuple(inner for inner, its in held.items() if not _is_loose_code(inner, its))
             if len(folders) == 1:  # it may only wrap the folder of a group
                 only = self._look(folders[0], held[folders[0]], (*above, name))
                 if only.is_group or only.folders[1:]:

@@ -12,7 +12,7 @@ from kata.sources.definitions import Definitions, definitions
 from kata.sources.notebooks import is_notebook
 from kata.sources.stubs import parse
 from kata.teacher.collecting.entries import Entry
-from kata.teacher.collecting.notebooks import from_notebook
+from kata.teacher.collecting.notebooks import from_notebook, from_script
 from kata.teacher.collecting.remarks import Remark, flag, note
 from kata.teacher.collecting.uses import reached
 from kata.teacher.files.folders import Files
@@ -52,8 +52,9 @@ class Source:
 
 def source_of(entry: Entry, content: bytes, course: Course) -> Source:
     """An import or an assignment defines a step only in the file of that step's task. Raises ValueError."""
-    code, lost = from_notebook(content) if is_notebook(entry.name) else (content, [])
-    found = definitions(code, [step.name for step in course.steps])
+    steps = [step.name for step in course.steps]
+    code, lost = from_notebook(content, steps) if is_notebook(entry.name) else (from_script(content), [])
+    found = definitions(code, steps)
     if hiding := {number for lines in found.hiding for number in lines}:
         code = b"".join(b"\n" if n in hiding else line for n, line in enumerate(code.splitlines(keepends=True), 1))
     own = {step.name for step in course.steps if entry.name.lower() == f"{step.task}.py"}

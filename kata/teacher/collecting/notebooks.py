@@ -1,20 +1,21 @@
-"""The code of a notebook, as a module."""
+"""The code of a notebook, or of a script that was exported from one, as a module."""
 
 import ast
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from kata.sources.definitions import lines_of
 from kata.sources.notebooks import cells_of
 from kata.sources.stubs import BAD_SOURCE, parse
+from kata.teacher.collecting.uses import reached
 
 _MOST_TRANSFORMED = 500_000  # characters; IPython reads the whole cell anew for each line that it changes
 _CELL_MAGIC = re.compile(r"\A\s*%%.*")
 _CALL_OF_IPYTHON = re.compile(r"^([ \t]*)get_ipython\(\)\..*", re.MULTILINE)
 
 
-def from_notebook(content: bytes) -> tuple[bytes, list[str]]:
+def from_notebook(content: bytes, steps: Collection[str]) -> tuple[bytes, list[str]]:
     """Its top-level imports, definitions and assignments of literals, and the functions of its broken cells.
 
     Raises ValueError.
@@ -22,14 +23,23 @@ def from_notebook(content: bytes) -> tuple[bytes, list[str]]:
     sources = [cell.text for cell in cells_of(content) if cell.is_code]
     if sum(map(len, sources)) > 1_000_000:
         raise ValueError("kod w notatniku ma ponad 1 MB")
-    kept, lost = list[str](), list[str]()
+    kept, lost = dict[ast.stmt, str](), list[str]()
     for source in sources:
         python = source if parse(source) else _without_ipython(source)
-        if cell := parse(python):
-            kept += _kept_of(cell, python)
-        else:
+        if not parse(python):
+            python = "\n".join(filter(parse, re.findall(r"^(?:import|from) .*", source, re.MULTILINE)))
             lost += re.findall(r"^def (\w+)", source, re.MULTILINE)
-    return "\n".join(kept).encode(errors="replace"), lost
+        kept.update(_kept_of(python))
+    needed = set(reached(ast.Module(list(kept), []), steps))
+    texts = (text for node, text in kept.items() if node in needed or not _runs_code(node))
+    return "\n".join(texts).encode(errors="replace"), lost
+
+
+def from_script(code: bytes) -> bytes:
+    """Without the lines of IPython that Jupyter and Colab leave in an export, unless it stays broken."""
+    starts = rb"get_ipython\(\)\." if parse(code) else rb"get_ipython\(\)\.|[!%]"
+    cleaned = re.sub(rb"(?m)^(?:%s)[^\r\n]*" % starts, b"pass", code)
+    return cleaned if cleaned != code and parse(cleaned) else code
 
 
 def _without_ipython(source: str) -> str:
@@ -46,13 +56,24 @@ def _without_ipython(source: str) -> str:
     return _CALL_OF_IPYTHON.sub(r"\1pass", python)
 
 
-def _kept_of(cell: ast.Module, source: str) -> Iterator[str]:
-    lines = re.split(r"\r\n?|\n", source)
-    for node in cell.body:
+def _kept_of(source: str) -> Iterator[tuple[ast.stmt, str]]:
+    lines, cell = re.split(r"\r\n?|\n", source), parse(source)
+    for node in cell.body if cell else []:
         if isinstance(node, ast.FunctionDef | ast.ClassDef):
-            yield "\n" + "\n".join(lines[number - 1] for number in lines_of(node)) + "\n"
+            yield node, "\n" + "\n".join(lines[number - 1] for number in lines_of(node)) + "\n"
+        elif isinstance(node, ast.Try):  # it installs the library where that is missing
+            yield from ((each, ast.unparse(each)) for each in node.body if _is_import(each))
         elif _is_import(node) or _assigns_a_literal(node):
-            yield ast.unparse(node)
+            yield node, ast.unparse(node)
+
+
+def _runs_code(node: ast.stmt) -> bool:
+    """Such a definition may need a variable of a statement that was left out."""
+    if isinstance(node, ast.FunctionDef):
+        return bool(node.decorator_list) or any(
+            isinstance(each, ast.Name) for default in node.args.defaults for each in ast.walk(default)
+        )
+    return isinstance(node, ast.ClassDef)
 
 
 def _is_import(node: ast.stmt) -> bool:

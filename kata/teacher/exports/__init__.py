@@ -92,15 +92,11 @@ def _for_other_systems(book: Gradebook, feedback: Files, notes: list[str]) -> Ex
             files[f"moodle{suffix}.csv"] = moodle.worksheet(book, roster)
         files[f"moodle-opinie{suffix}.zip"] = moodle.feedback_zip(book, roster, feedback)
         notes += moodle.warnings(book, roster, f"moodle{suffix}.csv")
-    if any(roster.system is System.USOS for roster in book.rosters.values()):
+    from_usos = [roster for roster in book.rosters.values() if roster.system.is_usos]
+    if from_usos:
         files["usos.csv"] = tables.usos(book)
-    for roster in book.rosters.values():
-        if roster.system is System.USOS:
-            notes += [
-                f"{each.label}: brak numeru albumu, więc nie ma tej osoby w usos.csv."
-                for each in roster.people
-                if not each.number
-            ]
+    lacking = [person.label for roster in from_usos for person in roster.people if not person.number]
+    notes += [f"{label}: brak numeru albumu na liście z USOS." for label in lacking]
     return files
 
 

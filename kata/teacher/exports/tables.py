@@ -4,7 +4,7 @@ from collections import Counter
 
 from kata.teacher.files.spreadsheets import as_csv, as_text, polish_number
 from kata.teacher.grades.gradebook import Gradebook, Row
-from kata.teacher.people.rosters import NOT_LISTED, System
+from kata.teacher.people.rosters import NOT_LISTED
 
 _LAST_COLUMNS = ["do_sprawdzenia", "za_odpowiedzi", "korekta", "razem", "stopien", "proba"]
 
@@ -50,10 +50,12 @@ def _final(row: Row) -> list[str]:
 
 def usos(book: Gradebook) -> bytes:
     """With no BOM, and so the same in UTF-8 and in cp1250."""
-    lines = [["nr_albumu", "ocena"]]
+    grades: dict[str, list[str]] = {}
     for row in book.rows:
-        listed = row.person.listed if row.person else {}
-        numbers = [person.number for roster, person in listed.items() if roster.system is System.USOS and person.number]
-        if numbers and row.person and (row.grade or not row.person.has_left):
-            lines.append([_text(numbers[0]), row.grade])
-    return as_csv(lines).encode()
+        listed = row.person.listed if row.person and (row.grade or not row.person.has_left) else {}
+        numbers = [entry.number for roster, entry in listed.items() if roster.system.is_usos and entry.number]
+        for number in numbers[:1]:
+            grades.setdefault(number, []).extend(filter(None, [row.grade]))
+    # Two entries that were not joined may share a number. Of two grades for it, neither is sure.
+    lines = [[_text(number), its[0] if len(set(its)) == 1 else ""] for number, its in grades.items()]
+    return as_csv([["nr_albumu", "ocena"], *lines]).encode()

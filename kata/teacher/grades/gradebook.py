@@ -117,7 +117,8 @@ class Gradebook:
             paper.doubts = [*matching.doubts_about_work(name, paper.people), *on_people]
             paper.is_more_than_a_name = matching.is_more_than_a_name(name, paper.people)
         unlisted = [note("Tej pracy nie ma na liście.")] if self.rosters else []
-        self.rows = rows + [Row(None, paper, unlisted) for paper in self.papers.values() if not paper.people]
+        nobodys = [paper for paper in self.papers.values() if not paper.people]
+        self.rows = rows + [Row(None, paper, [] if paper.doubts else unlisted) for paper in nobodys]
 
     def _deal_marks(self) -> None:
         by_work: dict[str, dict[str, Mark]] = {}

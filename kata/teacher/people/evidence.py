@@ -56,7 +56,9 @@ class Evidence:
     def describe(self) -> str:
         pieces = [(clue.label, clue.people) for clue in self.clues]
         pieces += [("imię i nazwisko", self.named)] if self.words else []
-        return "; ".join(f"{label} – {_listed(people)}" for label, people in pieces)
+        unknown = ", ".join(sorted(self.words - self.name_words))
+        described = "; ".join(f"{label} – {_listed(people)}" for label, people in pieces)
+        return f"{described}; słowa spoza list: {unknown}" if unknown else described
 
     def _shows(self, person: Person) -> bool:
         """A longer name may be another person's, who is on no roster."""

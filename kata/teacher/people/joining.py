@@ -20,7 +20,7 @@ def join(rosters: Iterable[Roster]) -> tuple[list[Person], Doubts]:
                 continue
             people.append(own := replace(entry, cells=dict(entry.cells), listed={roster: entry}))
             if others:
-                labels = ", ".join(person.name or person.label for person in [*others, own])
+                labels = ", ".join(dict.fromkeys(person.description for person in [*others, own]))
                 doubt = f"Ten sam e-mail albo numer albumu mają na listach różne wpisy: {labels}. Popraw listę."
                 doubts |= dict.fromkeys([own, *others], doubt)
     return people, doubts

@@ -43,8 +43,13 @@ _COLUMNS = {
 class System(Enum):
     OWN = auto()
     MOODLE = auto()
-    USOS = auto()
+    USOS = auto()  # a protocol
+    USOS_GROUP = auto()
     CLASSROOM50 = auto()
+
+    @property
+    def is_usos(self) -> bool:
+        return self in (System.USOS, System.USOS_GROUP)
 
 
 @dataclass(eq=False)
@@ -97,8 +102,8 @@ class Person:
     @property
     def has_left(self) -> bool:
         """One who has only moved to another group is struck off just the first one's list."""
-        in_usos = [entry for roster, entry in self.listed.items() if roster.system is System.USOS]
-        return bool(in_usos) and all(entry.is_struck_off for entry in in_usos)
+        in_groups = [entry for roster, entry in self.listed.items() if roster.system is System.USOS_GROUP]
+        return bool(in_groups) and all(entry.is_struck_off for entry in in_groups)
 
     @property
     def label(self) -> str:
@@ -169,8 +174,10 @@ def _system(header: list[str]) -> System | None:
     names = column_names(header)
     if "praca" in names:
         return System.OWN
-    if {"nr_albumu", "login_office365"} & set(names):
+    if "nr_albumu" in names:
         return System.USOS
+    if "login_office365" in names:
+        return System.USOS_GROUP
     if names[:1] in (["identifier"], ["identyfikator"]):
         return System.MOODLE
     return System.CLASSROOM50 if "username" in names else None
