@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 
 from kata.course import Course, Question, Step
 from kata.sources.definitions import rough_text, seemingly_written
@@ -31,60 +32,72 @@ class Gaps:
         return any(course.extras_weight or not step.extra for step in self.steps)
 
 
+@dataclass(frozen=True)
+class _File:
+    entry: Entry
+    text: str  # empty if it is too large or broken; its name alone then tells what it is
+    cells: list[Cell]  # of a notebook
+
+    @property
+    def code(self) -> list[str]:
+        is_module = self.entry.name.lower().endswith(".py")
+        return [self.text] if is_module else [cell.text for cell in self.cells if cell.is_code]
+
+    @cached_property
+    def prose(self) -> list[str]:
+        """Its lines."""
+        texts = [cell.text for cell in self.cells if not cell.is_code] if self.cells or self.code else [self.text]
+        return lines_in("\n".join(texts))
+
+    @property
+    def places(self) -> dict[str, str]:
+        """Its text, by where the teacher will find it."""
+        cells = {f"{self.entry.path} (komórka {number})": cell.text for number, cell in enumerate(self.cells, 1)}
+        return cells or {self.entry.path: self.text + (text_of_page(self.text) if "</" in self.text else "")}
+
+
 def loose_ends(
     course: Course, entries: list[Entry], gaps: Gaps, read: Collection[Entry], with_code: Collection[Entry]
 ) -> Iterator[Remark]:
     """`read` are the files that were graded, kept or flagged already, and `with_code` those with a written step."""
-    is_incomplete, theirs = gaps.lack_code(course) or bool(gaps.questions), set(without_our_code(entries))
+    is_incomplete = gaps.lack_code(course) or bool(gaps.questions)
+    theirs = {entry for entry in without_our_code(entries) if is_incomplete and not _is_litter(entry)}
     unknown = []
-    for entry, content in _contents(entries) if gaps.steps or gaps.questions else ():
-        cells = _cells(entry, content)
-        found = list(_on_code(entry, content, cells, gaps))
-        if is_incomplete and not found and entry in theirs and not _is_litter(entry):
-            is_unknown = entry not in read and not _is_harmless(entry, content, course, gaps)
-            prose = lines_in("\n".join(cell.text for cell in cells if not cell.is_code))
-            if entry not in with_code and _LINK.search(rough_text(content)):
-                found.append(f"W pliku {entry.path} jest odnośnik, pod którym może być brakująca część pracy.")
-            elif is_unknown and not is_our_text(prose, course):
-                unknown.append(entry.path)
-            elif gaps.questions and _may_answer(entry, cells, prose, course):
-                found.append(f"Brakujące odpowiedzi mogą być w pliku {entry.path}.")
-        yield from map(flag, found)
+    for file in _files(entries) if gaps.steps or gaps.questions else ():
+        path = file.entry.path
+        if on_code := list(_on_code(file, gaps)):
+            yield from on_code
+        elif file.entry not in theirs:
+            continue
+        elif file.entry not in with_code and _LINK.search(file.text):
+            yield flag(f"W pliku {path} jest odnośnik, pod którym może być brakująca część pracy.")
+        elif file.entry not in read and not _is_harmless(file, course, gaps):
+            unknown.append(path)
+        elif gaps.questions and _may_answer(file, course):
+            yield flag(f"Brakujące odpowiedzi mogą być w pliku {path}.")
     if unknown:
-        more = f" i dalsze (razem {len(unknown)})" if unknown[_MOST_NAMED:] else ""
-        lacking = "kroki" if gaps.lack_code(course) else "odpowiedzi"
-        yield flag(
-            f"Brakujące {lacking} mogą być w plikach, których nie oceniono: {', '.join(unknown[:_MOST_NAMED])}{more}."
+        named = ", ".join(unknown[:_MOST_NAMED]) + (
+            f" i dalsze (razem {len(unknown)})" if unknown[_MOST_NAMED:] else ""
         )
+        lacking = "kroki" if gaps.lack_code(course) else "odpowiedzi"
+        yield flag(f"Brakujące {lacking} mogą być w plikach, których nie oceniono: {named}.")
 
 
-def _contents(entries: list[Entry]) -> Iterator[tuple[Entry, bytes]]:
-    """A file that is too large or broken is judged by its name alone."""
+def _files(entries: list[Entry]) -> Iterator[_File]:
     bytes_left = MAX_ARCHIVES_MB * 10**6
     for entry in entries:
-        content = b""
+        content, cells = b"", []
         with suppress(*UNREADABLE):
             content = entry.read(_MOST_SEARCHED_MB) if entry.size < bytes_left else b""
+            cells = cells_of(content) if is_notebook(entry.name) else []
         bytes_left -= len(content)
-        yield entry, content
+        yield _File(entry, rough_text(content), cells)
 
 
-def _cells(entry: Entry, content: bytes) -> list[Cell]:
-    """Any file but a notebook is one cell of prose."""
-    with suppress(ValueError):
-        if is_notebook(entry.name):
-            return [*cells_of(content), Cell("", is_code=True)]
-    return [Cell(rough_text(content), is_code=False)]
-
-
-def _on_code(entry: Entry, content: bytes, cells: list[Cell], gaps: Gaps) -> Iterator[str]:
-    names = [step.name for step in gaps.steps]
-    places = {f"{entry.path} (komórka {number})": cell.text for number, cell in enumerate(cells, 1)}
-    if not cells[1:]:
-        places = {entry.path: cells[0].text + (text_of_page(content) if b"</" in content else "")}
-    for place, text in places.items():
-        if written := seemingly_written(text, names):
-            yield f"W pliku {place} jest kod, którego nie oceniono: {', '.join(written)}."
+def _on_code(file: _File, gaps: Gaps) -> Iterator[Remark]:
+    for place, text in file.places.items():
+        if written := seemingly_written(text, [step.name for step in gaps.steps]):
+            yield flag(f"W pliku {place} jest kod, którego nie oceniono: {', '.join(written)}.")
 
 
 def _is_litter(entry: Entry) -> bool:
@@ -92,27 +105,25 @@ def _is_litter(entry: Entry) -> bool:
     return entry.is_litter or is_hidden or bool(_LITTER.fullmatch(entry.name))
 
 
-def _is_harmless(entry: Entry, content: bytes, course: Course, gaps: Gaps) -> bool:
-    """The hand-out's own, our report, a picture, data, or the mark of a package."""
-    if gaps.questions and "odpowied" in entry.name.lower():
+def _is_harmless(file: _File, course: Course, gaps: Gaps) -> bool:
+    """A picture, data, the mark of a package, our report, or the hand-out's own."""
+    name = file.entry.name
+    if gaps.questions and "odpowied" in name.lower():
         return False
-    is_report = b"Content-Security-Policy" in content and f"<title>{course.title}: " in rough_text(content)
-    is_blank_package = entry.name == "__init__.py" and not entry.size
-    return (
-        is_the_courses(entry, course) or is_report or is_blank_package or bool(_PICTURE_OR_DATA.fullmatch(entry.name))
-    )
+    if _PICTURE_OR_DATA.fullmatch(name) or (name == "__init__.py" and not file.entry.size):
+        return True
+    is_report = "Content-Security-Policy" in file.text and f"<title>{course.title}: " in file.text
+    return is_report or is_the_courses(file.entry, course) or is_our_text(file.prose, course)
 
 
-def _may_answer(entry: Entry, cells: list[Cell], prose: list[str], course: Course) -> bool:
+def _may_answer(file: _File, course: Course) -> bool:
     """Of a file that is otherwise accounted for. A comment in code counts only if it says that it is an answer."""
-    if entry.name.lower().endswith(".py"):
-        cells, prose = [Cell(cells[0].text, is_code=True)], []
     asked = [question.text[:40] for question in course.questions]
     asked += [question.heading for question in course.questions if not question.task]
     labelled = re.compile(rf"(?i)[#\"']\s*(odpowied[zź]\s*[:\d]|{'|'.join(map(re.escape, asked))})")
-    if any(labelled.search(cell.text) for cell in cells if cell.is_code):
+    if any(map(labelled.search, file.code)):
         return True
-    return (is_notebook(entry.name) or is_our_text(prose, course)) and _has_own_words(prose, course)
+    return (bool(file.cells) or is_our_text(file.prose, course)) and _has_own_words(file.prose, course)
 
 
 def _has_own_words(lines: list[str], course: Course) -> bool:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from kata import answers
 from kata.course import ENGINE, Course
-from kata.sources.definitions import is_code
+from kata.sources.definitions import is_code, rough_text
 from kata.sources.notebooks import is_notebook
 from kata.teacher.collecting.accounting import Gaps, loose_ends
 from kata.teacher.collecting.entries import MAX_ARCHIVES_MB, UNREADABLE, Entry, with_archives, without_environments
@@ -168,7 +168,7 @@ class _Reader:
     def _online_texts(self, has_answers: bool) -> Iterator[tuple[Entry, bytes]]:
         """Beside a written sheet, a text that answers no question is only a covering note."""
         for entry in (entry for entry in self._entries if entry.name == _ONLINE_TEXT):
-            text = text_of_page(self._content(entry, MAX_DOCUMENT_MB) or b"").encode()
+            text = text_of_page(rough_text(self._content(entry, MAX_DOCUMENT_MB) or b"")).encode()
             is_sheet = self._course.questions and (not has_answers or answers.roughly(self._course, text).answers)
             if is_sheet or not text:
                 self._accounted.add(entry)

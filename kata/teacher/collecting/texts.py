@@ -1,18 +1,16 @@
-"""The text in any file, good enough to search."""
+"""The text of a page of HTML, and the lines of any text."""
 
 import html
 import re
-
-from kata.sources.definitions import rough_text
 
 _HEADING = re.compile(r"<h[1-6]\b[^<>]*>", re.IGNORECASE)
 _BREAK = re.compile(r"</?(?:p|div|br|li|tr|pre|h[1-6]|blockquote)\b[^<>]*>", re.IGNORECASE)
 _TAG = re.compile(r"<[/!]?[a-zA-Z][^<>]*>")
 
 
-def text_of_page(content: bytes) -> str:
+def text_of_page(page: str) -> str:
     """Its headings are marked as in Markdown."""
-    text = _BREAK.sub("\n\n", _HEADING.sub("\n\n## ", rough_text(content)))
+    text = _BREAK.sub("\n\n", _HEADING.sub("\n\n## ", page))
     return re.sub(r"\n{3,}", "\n\n", html.unescape(_TAG.sub("", text))).replace("\N{NO-BREAK SPACE}", " ").strip()
 
 
