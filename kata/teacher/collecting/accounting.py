@@ -79,8 +79,7 @@ def loose_ends(
         named = ", ".join(unknown[:_MOST_NAMED]) + (
             f" i dalsze (razem {len(unknown)})" if unknown[_MOST_NAMED:] else ""
         )
-        lacking = "kroki" if gaps.lack_code(course) else "odpowiedzi"
-        yield flag(f"Brakujące {lacking} mogą być w plikach, których nie oceniono: {named}.")
+        yield flag(f"Brakująca część pracy może być w plikach, których nie oceniono: {named}.")
 
 
 def _files(entries: list[Entry]) -> Iterator[_File]:
