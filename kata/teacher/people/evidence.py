@@ -122,7 +122,7 @@ class Register:
 
     def _accounts_in(self, name: str) -> tuple[list[Clue], str]:
         """With the rest of the name."""
-        if name in self._by_account:  # a login such as `nowak` is also what any Nowak might call a folder
+        if name in self._by_account:  # a login that is a surname is also what its other bearers might call a folder
             people = [*self._by_account[name], *self._having(words(name))]
             return [Clue(f"login lub e-mail {name}", list(dict.fromkeys(people)), _accounts)], ""
         prefix = self._prefix or self._commonest_prefix([name])
@@ -144,11 +144,11 @@ class Register:
         return [person for person in fewest if any(wanted <= name for name in self._names[person])]
 
     def _named(self, found: Words, spelled: str) -> list[Person]:
-        """Anna Nowak is not named in `Anna Nowak-Lis` if that is somebody's name too."""
+        """A double surname that is somebody's does not name the bearer of its half."""
         names = dict(self._names_among(found))
         people = [person for person, name in names.items() if not any(name < other for other in names.values())]
         exactly = [person for person in people if spelled_words(person.name) == spelled_words(spelled)]
-        return exactly if exactly and not spelled.isascii() else people  # Bąk and Bak are two surnames
+        return exactly if exactly and not spelled.isascii() else people  # two surnames may differ in a diacritic
 
     def _names_among(self, found: Words) -> Iterator[tuple[Person, Words]]:
         for person in dict.fromkeys(person for word in sorted(found) for person in self._by_word[word]):
