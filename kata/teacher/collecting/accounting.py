@@ -10,7 +10,7 @@ from kata.course import Course, Question, Step
 from kata.sources.definitions import rough_text, seemingly_written
 from kata.sources.notebooks import Cell, cells_of, is_notebook
 from kata.teacher.collecting.entries import MAX_ARCHIVES_MB, UNREADABLE, Entry
-from kata.teacher.collecting.hand_out import is_added, is_our_text, is_the_courses, our_lines, without_our_code
+from kata.teacher.collecting.hand_out import has_additions, is_our_text, is_the_courses, our_lines, without_our_code
 from kata.teacher.collecting.remarks import Remark, flag
 from kata.teacher.collecting.texts import lines_in, text_of_page
 
@@ -131,6 +131,6 @@ def _has_own_words(lines: list[str], course: Course) -> bool:
     first = next((n for n, line in enumerate(lines) if any(text in line for text in asked)), len(lines))
     if is_our_text(lines, course):
         end = max(n for n, line in enumerate(lines) if line in our_lines(course))
-        return any(is_added(line, course) for line in lines[min(first, end) :])
+        return has_additions(lines[min(first, end) :], course)
     own = {n: line for n, line in enumerate(lines) if not line.startswith("#")}
     return any(n >= first for n in own) or len(" ".join(own.values()).split()) >= _WORDS_IN_A_SENTENCE

@@ -139,7 +139,8 @@ def without_environments(entries: list[Entry]) -> list[Entry]:
     """A virtual environment of any name is told by its `pyvenv.cfg`. What else lies beside that file stays."""
     homes = {entry.parts[:-1] for entry in entries if entry.name == "pyvenv.cfg"}
     folders = {(*home, name) for home in homes for name in _OF_AN_ENVIRONMENT}
-    return [entry for entry in entries if not any(entry.parts[: len(folder)] == folder for folder in folders)]
+    depths = set(map(len, folders))
+    return [entry for entry in entries if folders.isdisjoint(entry.parts[:depth] for depth in depths)]
 
 
 def _check_size(size: int, most_bytes: int) -> None:

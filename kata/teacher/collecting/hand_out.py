@@ -41,12 +41,14 @@ def is_our_text(lines: Sequence[str], course: Course) -> bool:
     return 2 * sum(line in our_lines(course) for line in lines) > len(lines)
 
 
-def is_added(line: str, course: Course) -> bool:
-    """To one of our texts. A line that resembles ours was edited by the teacher, unless a question stands in it."""
-    if line in our_lines(course):
-        return False
-    has_question = any(question.text[:40] in line for question in course.questions)
-    return has_question or not difflib.get_close_matches(line, our_lines(course), cutoff=0.5)
+def has_additions(lines: Sequence[str], course: Course) -> bool:
+    """Of a part of our text. A line that resembles ours was edited by the teacher, unless a question stands in it."""
+    ours = our_lines(course)
+    changed = set(lines) - ours
+    has_question = any(question.text[:40] in line for question in course.questions for line in changed)
+    if has_question or len(changed) > len(ours):
+        return True
+    return not all(difflib.get_close_matches(line, ours, cutoff=0.5) for line in changed)
 
 
 @cache

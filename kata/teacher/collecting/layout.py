@@ -104,16 +104,21 @@ class Layout:
         if not writers:
             return None
         first, *others = writers
-        if rivals := [source.entry.path for source in others if self._differ(first, source, step.name)]:
+        if rivals := [source.entry.path for source in self._other_versions(step.name, first, others)]:
             remark = flag(f"{step.task}: oceniono {first.entry.path}, a inna wersja jest w {', '.join(rivals[:3])}.")
             self.remarks += [] if remark in self.remarks else [remark]
         return first
 
-    def _differ(self, first: Source, second: Source, name: str) -> bool:
-        if first.defines.is_broken or second.defines.is_broken:
-            return first.code != second.code
-        trees = first.defines.written[name], second.defines.written[name]
-        return None not in trees and (trees[0] != trees[1] or self._helpers(first, name) != self._helpers(second, name))
+    def _other_versions(self, name: str, first: Source, others: Sequence[Source]) -> Iterator[Source]:
+        tree, helpers = first.defines.written[name], self._helpers(first, name) if others else set()
+        for other in others:
+            if first.defines.is_broken or other.defines.is_broken:
+                differs = first.code != other.code
+            else:
+                its = other.defines.written[name]
+                differs = None not in (tree, its) and (tree, helpers) != (its, self._helpers(other, name))
+            if differs:
+                yield other
 
     def _helpers(self, source: Source, name: str) -> set[str]:
         """The functions and constants of its own file that a step uses. Another step is compared in its own turn."""

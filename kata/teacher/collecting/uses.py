@@ -10,7 +10,7 @@ def reached(module: ast.Module, names: Iterable[str]) -> list[ast.stmt]:
     """The top-level definitions and assignments of these names, and of all that those use in turn."""
     by_name: dict[str, list[ast.stmt]] = {}
     for statement in module.body:
-        for name in [statement.name] if isinstance(statement, DEFINITIONS) else _assigned_in(statement):
+        for name in [statement.name] if isinstance(statement, DEFINITIONS) else assigned_in(statement):
             by_name.setdefault(name, []).append(statement)
     found, waiting = dict[ast.stmt, None](), list(names)
     while waiting:
@@ -26,8 +26,8 @@ def used_by(statement: ast.stmt) -> set[str]:
     read = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)}
     if not isinstance(statement, DEFINITIONS):
         return read
-    return read - _assigned_in(statement) - {node.arg for node in nodes if isinstance(node, ast.arg)}
+    return read - assigned_in(statement) - {node.arg for node in nodes if isinstance(node, ast.arg)}
 
 
-def _assigned_in(statement: ast.stmt) -> set[str]:
-    return {node.id for node in ast.walk(statement) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
+def assigned_in(tree: ast.AST) -> set[str]:
+    return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}

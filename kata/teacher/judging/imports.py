@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 
 from kata.course import Course
 from kata.sources.stubs import parse
-from kata.teacher.collecting.uses import DEFINITIONS, reached, used_by
+from kata.teacher.collecting.uses import DEFINITIONS, assigned_in, reached, used_by
 from kata.teacher.files.folders import Files, code_among
 
 Import = ast.Import | ast.ImportFrom
@@ -37,14 +37,27 @@ def _mentioned_in(module: ast.Module) -> set[str]:
 def _used(module: ast.Module, wanted: set[str]) -> set[str]:
     at_the_top = (statement for statement in module.body if not isinstance(statement, DEFINITIONS))
     names = wanted.union(*map(used_by, at_the_top))
-    return names.union(*map(used_by, reached(module, names)))
+    used = names.union(*map(used_by, reached(module, names)))
+    return used if used <= _bound_without_stars(module) else used | {"*"}
+
+
+def _bound_without_stars(module: ast.Module) -> set[str]:
+    """Not a function above an import of `*`: that may be a stub which is meant to give way."""
+    aliases = [alias for statement in _imports_in(module) for alias in statement.names]
+    last_star = max((alias.lineno for alias in aliases if alias.name == "*"), default=0)
+    defined = {node.name for node in module.body if isinstance(node, DEFINITIONS) and node.lineno > last_star}
+    return {*dir(builtins), *map(_bound_by, aliases), *defined, *assigned_in(module)}
+
+
+def _bound_by(alias: ast.alias) -> str:
+    return alias.asname or alias.name.partition(".")[0]
 
 
 def _rewritten(code: bytes, module: ast.Module, used: set[str]) -> bytes:
     lines = code.removeprefix(b"\xef\xbb\xbf").splitlines(keepends=True)
     for statement in sorted(_imports_in(module), key=lambda node: (node.lineno, node.col_offset), reverse=True):
         first, last = statement.lineno - 1, (statement.end_lineno or statement.lineno) - 1
-        parts = [_one_name(statement, alias, _is_needed(statement, alias, module, used)) for alias in statement.names]
+        parts = [_one_name(statement, alias, _bound_by(alias) in used) for alias in statement.names]
         before, after = lines[first][: statement.col_offset], lines[last][statement.end_col_offset :]
         lines[first : last + 1] = [before + "; ".join(parts).encode() + b" \\\n" * (last - first) + after]
     return b"".join(lines)
@@ -57,16 +70,6 @@ def _imports_in(node: ast.AST) -> Iterator[Import]:
             yield child
         elif isinstance(child, ast.stmt) and not isinstance(child, ast.Try):
             yield from _imports_in(child)
-
-
-def _is_needed(statement: Import, alias: ast.alias, module: ast.Module, used: set[str]) -> bool:
-    if alias.name != "*":
-        return (alias.asname or alias.name.partition(".")[0]) in used
-    later = (node for node in module.body if node.lineno > statement.lineno)  # an earlier stub may be meant to give way
-    bound = {getattr(node, "name", "") for node in later} | set(dir(builtins))
-    bound |= {(each.asname or each.name).partition(".")[0] for node in _imports_in(module) for each in node.names}
-    bound |= {node.id for node in ast.walk(module) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
-    return not used <= bound
 
 
 def _one_name(statement: Import, alias: ast.alias, is_needed: bool) -> str:
