@@ -41,7 +41,7 @@ def test_the_folder_only_gains(tmp_path, grade):
     roster.unlink()
     seed = (out / "ziarno.txt").read_text()
     (out / "ziarno.txt").write_text("")
-    late = {"c/zadanie1.py": SOLVED + b"import seaborn_x"}
+    late = {"c/zadanie1.py": SOLVED + b"import seaborn_x\nseaborn_x.set()"}
     assert grade(late) == {"a": ("5", ""), "b": ("3", ""), "c": ("0", "tak")}
     assert "seaborn_x" in grade.said.partition("Do sprawdzenia")[2] and (out / "ziarno.txt").read_text() == seed
     appeal = run_pytest(
