@@ -13,8 +13,8 @@ from kata.prerequisites.libraries import numbers, unmet
 
 # All else in `dependencies` is taken to be needed by the tests.
 TEACHERS_LIBRARIES = {"tomlkit", "openpyxl", "flask", "werkzeug", "pygments", "cloudpickle", "filelock", "ipython"}
-COMMANDS_LIBRARIES = {"typer", "rich", "jinja2", "markupsafe", "pooch", "markdown-it-py", "beautifulsoup4"}
-COMMANDS_LIBRARIES |= TEACHERS_LIBRARIES
+_PAGES_LIBRARIES = {"jinja2", "markupsafe", "markdown-it-py", "latex2mathml", "nh3"}
+COMMANDS_LIBRARIES = {"typer", "rich", "pooch", "beautifulsoup4"} | _PAGES_LIBRARIES | TEACHERS_LIBRARIES
 
 
 def require_for_tests() -> None:
