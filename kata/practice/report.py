@@ -36,6 +36,7 @@ def make_report(course: Course, tasks: Sequence[Task], folder: Path, table: Tabl
         course=course,
         subject="wyniki",
         notes=_notes(course, table),
+        tasks=[task for task in course.tasks if task in tasks],
         results=results,
         views={view.step: view for view in views},
         evidence=evidence.by_question(course, results, views),

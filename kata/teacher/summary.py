@@ -47,14 +47,16 @@ def of_settings(folder: ResultsFolder, kept: Rosters, rosters: Rosters) -> None:
         say(f"Tabela z opcji --dane: {folder.table_source}")
 
 
-def of_marks(known: Marks, marks: Marks) -> None:
+def lost_marks(known: Marks, marks: Marks) -> list[str]:
     """An old copy of the file, saved over the new one, looks just like these."""
     removed = [mark for key, mark in known.items() if key not in marks]
     changed = [mark for key, mark in known.items() if key in marks and marks[key].points != mark.points]
-    for what, lines in (("Z reczne.csv zniknęły wpisy", removed), ("W reczne.csv zmieniły się punkty", changed)):
-        if lines:
-            names = _listed(f"{mark.work} ({mark.position})" for mark in lines)
-            warn([f"{what}: {names}. Poprzednią treść pokaże kata przejrzyj."])
+    return [
+        f"{what}: {_listed(f'{mark.work} ({mark.position})' for mark in lines)}. "
+        "Poprzednią treść pokaże strona pracy w kata przejrzyj."
+        for what, lines in (("Z reczne.csv zniknęły wpisy", removed), ("W reczne.csv zmieniły się punkty", changed))
+        if lines
+    ]
 
 
 def of_changes(before: Mapping[str, Attempt], book: Gradebook) -> None:

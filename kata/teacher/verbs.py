@@ -104,7 +104,7 @@ def przejrzyj(
         from kata.teacher.marking import review
 
     number = 0 if port is None else whole_number("--port", port, 1, 65535)
-    review(current_course(PACKAGED_COURSE), wyniki, number, open_browser=not bez_przegladarki)
+    review(current_course(PACKAGED_COURSE).root, wyniki, number, open_browser=not bez_przegladarki)
 
 
 @contextmanager

@@ -94,7 +94,7 @@ def _settle(folder: ResultsFolder, request: Request, given: list[Roster], arrivi
         kept, known = kept_rosters(folder), History(folder).marks()
         rosters = renewed(kept, given, request.dropped_rosters)
         marks = MarksFile(folder, rosters.values(), arriving).recorded()
-        summary.of_marks(known, marks)
+        summary.warn(summary.lost_marks(known, marks))
         folder.keep_seed(request.seed)
         keep_rosters(folder, rosters)
         if request.data:

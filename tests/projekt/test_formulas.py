@@ -18,6 +18,7 @@ def drawn(text):
     ("text", "formulas"),
     [
         (r"Gdy $\alpha_1 < p_*$ i **$k^2$**", [("inline", "α1<p*"), ("inline", "k2")]),
+        (r"$\hat{y}_i \, \hat{y}_{j}$ $<b>$", [("inline", "y^iy^j"), ("inline", "<b>")]),
         (r"$ \frac{1}{n} $", [("inline", "1n")]),
         ("Za 5$ albo 6 $ mamy $x$", [("inline", "x")]),
         ("$92% > 0{,}9$", [("inline", "92%>0,9")]),
@@ -41,7 +42,6 @@ def test_a_formula_is_drawn(text, formulas):
         "5$ i 6$",
         "$5 i $6",
         "5 $ i 6 $",
-        "2**4 albo 2**6",
         r"$\frac{1}{$",
         r"$\frac{1}$",
         "$a}{b$",
@@ -56,6 +56,12 @@ def test_a_formula_is_drawn(text, formulas):
 )
 def test_what_is_no_formula_or_does_not_parse_stays_as_typed(text):
     assert parsed(text).p.get_text("\n") == text and not drawn(text)
+
+
+@pytest.mark.parametrize("formula", ["2**4 albo 2**6", "2*p*(1-p)", "(1-p)*(1-q)*n", "|x|*2 + 3*|y|", "a * b"])
+def test_a_formula_without_dollars_keeps_every_sign(formula):
+    html = markdown(f"**Tak**, *bo* {formula} _(ok)_ <b>")
+    assert html == f"<p><strong>Tak</strong>, <em>bo</em> {formula} <em>(ok)</em> &lt;b&gt;</p>\n"
 
 
 @pytest.mark.parametrize("text", ["`$a^2$`", "```\n$a^2$\n```", "    $a^2$"])

@@ -16,7 +16,7 @@ from kata.teacher.collecting.remarks import flag
 from kata.teacher.exports import export
 from kata.teacher.grades.arithmetic import add_up, grade_for
 from kata.teacher.grades.gradebook import Gradebook
-from kata.teacher.ledger.marks import make_mark
+from kata.teacher.ledger.marks import Mark
 from kata.teacher.ledger.marks_file import MarksFile
 from kata.teacher.ledger.rosters import keep_rosters
 from kata.teacher.people.rosters import read_roster
@@ -206,12 +206,9 @@ def test_a_mark_is_read_as_it_was_put_and_other_lines_stay(tmp_path_factory, com
     folder = tmp_path_factory.mktemp("marks")
     file = MarksFile(opened(folder, WITH_POINTS), [], ["a", "=b"])
     (folder / "reczne.csv").write_text("praca,moje,pozycja,punkty\na,notatka,Pytanie 1,1.5\n", "utf-8")
-    mark = make_mark(WITH_POINTS, "=b", "korekta", str(points), comment)
-    file.put(mark)
-    assert list(file.read().values()) == [
-        make_mark(WITH_POINTS, "a", "Pytanie 1", "1,5", ""),
-        mark,
-    ]
+    mark = Mark("=b", "korekta", points, comment.strip())
+    file.put({mark.key: mark})
+    assert list(file.read().values()) == [Mark("a", "Pytanie 1", Decimal("1.5"), scale=Decimal(2)), mark]
     assert "notatka" in (folder / "reczne.csv").read_text("utf-8")
 
 

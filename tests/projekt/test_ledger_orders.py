@@ -17,6 +17,7 @@ from kata.teacher.files.folders import read_files, write_files
 from kata.teacher.grades.gradebook import Gradebook
 from kata.teacher.ledger.history import History
 from kata.teacher.ledger.opening import only_run
+from kata.teacher.marking import saving
 from tests.projekt import systems
 from tests.projekt.killing import killed_at
 from tests.projekt.ledgers import CODE, HEADER, SMALL, Teacher, moodle, opened, work
@@ -83,6 +84,18 @@ class Term(RuleBasedStateMachine):
         name = sorted(self.handed_in)[which % len(self.handed_in)]
         self.lines[name, line[0]] = line[1], f"sekret {len(self.downloads)}" if line not in LINES[:3] else ""
         self.save(name)
+
+    @rule(which=st.integers(0, 2), line=st.sampled_from(LINES))
+    def mark_or_unmark_on_the_page(self, which, line):
+        book = Gradebook(opened(self.teacher.out, self.teacher.course))
+        key = sorted(self.handed_in)[which % len(self.handed_in)], line[0]
+        value = None if self.lines.pop(key, None) else {"points": line[1], "comment": ""}
+        sent = {"work": key[0], "position": key[1], "value": value, "basis": saving.shown_basis(book, key)}
+        change = saving.Change.from_json(sent | {"seen": [saving.line_state(book, key)["value"]]})
+        assert saving.save(book, [change])[0]["status"] == "saved"
+        self.lines |= {key: (line[1], "")} if value else {}
+        self.finals.pop(key[0], None)
+        self.download(*self.downloads[-1])
 
     @precondition(lambda self: len(self.lines) > 1)
     @rule(which=st.integers(0, 9))

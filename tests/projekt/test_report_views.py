@@ -5,14 +5,12 @@ import pytest
 from sklearn.model_selection import cross_val_score
 from sklearn.tree import DecisionTreeClassifier, plot_tree
 
-from kata import pages
 from kata.drzewa import views
 from kata.drzewa.dane import foldy, kandydaci_alfa
 from kata.drzewa.synthetic import generate
 from kata.drzewa.table import FEATURES, LABEL
 from kata.drzewa.views.alphas import pruning_paths, written
 from kata.drzewa.views.trees import MOST_LEAVES, tree_figure
-from kata.verdict.score import PASSED, Result
 from tests.projekt.helpers import COURSE, STEPS
 
 
@@ -71,17 +69,3 @@ def test_no_node_covers_another_or_leaves_the_sheet(layout, options):
     assert not any(first.overlaps(second) for first, second in combinations(boxes, 2))
     assert all(drawing.bbox.contains(*corner) for box in boxes for corner in box.corners())
     assert {node.get_fontsize() for node in nodes} == {11}
-
-
-def test_the_layout_that_the_teachers_feedback_extends_has_no_script():
-    results = [Result(step, PASSED) for step in COURSE.steps]
-    page = pages.render("report.html", course=COURSE, subject="a", notes=[], results=results, views={}, answers={})
-    assert "<script" not in page and "script-src" not in page and page.count("<aside>") == len(COURSE.questions)
-
-
-@pytest.mark.parametrize(
-    "formula", ["2**4 albo 2**6", "2*p*(1-p)", "(1-p)*(1-q)*n", "|x|*2 + 3*|y|", r"$\hat{y}_i \, \hat{y}_{j}$", "a * b"]
-)
-def test_a_formula_in_an_answer_keeps_every_sign(formula):
-    html = pages.markdown(f"**Tak**, *bo* {formula} _(ok)_ $<b>$")
-    assert html == f"<p><strong>Tak</strong>, <em>bo</em> {formula} <em>(ok)</em> $&lt;b&gt;$</p>\n"

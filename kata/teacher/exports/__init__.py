@@ -6,13 +6,13 @@ from pathlib import PurePath
 
 from kata.common.text import count
 from kata.course import Fault
-from kata.teacher.exports import attempts, moodle, pages, tables
+from kata.teacher.exports import attempts, moodle, overview, pages, tables
 from kata.teacher.exports.writing import Exports, replace_all
 from kata.teacher.files.folders import Files
 from kata.teacher.grades.gradebook import Gradebook
 from kata.teacher.ledger import rosters
 from kata.teacher.ledger.folder import ResultsFolder
-from kata.teacher.ledger.history import History
+from kata.teacher.ledger.history import History, fingerprint
 from kata.teacher.ledger.journal import Kind
 from kata.teacher.people.rosters import System
 from kata.terminal import say
@@ -28,9 +28,9 @@ class Exported:
 
 
 def export(book: Gradebook) -> Exported:
-    """A locked file raises Fault, once all the others are written."""
+    """Marks can be saved meanwhile. A locked file raises Fault, once all the others are written."""
     folder = book.folder
-    with folder.journal.writing():
+    with folder.export_lock.held():
         book.catch_up()
         notes = list(_notes(book))
         files = _of_the_attempts(book)
@@ -42,27 +42,32 @@ def export(book: Gradebook) -> Exported:
         files |= {f"listy/{rosters.file_name(*numbered)}": numbered[1].content for numbered in book.rosters.items()}
         files["ziarno.txt"] = f"{folder.seed}\n".encode()
         files["oceny.csv"] = tables.grades(book)
-        files["grupa.html"] = pages.class_page(book, notes)
+        files["grupa.html"] = overview.class_page(book, notes)
         _note_as_shown(book)
         put_aside = replace_all(folder, files)
         attempts.make_folders(book)
-        if not _is_exported(folder):
-            folder.journal.add(Kind.EXPORTED, {"up to": max(folder.journal.last_ids.values())})
+        folder.journal.add(Kind.EXPORTED, {"from": _source(folder, book.revision)})
     return Exported(notes, put_aside, list(to_upload))
 
 
 def mend_exports(folder: ResultsFolder) -> None:
     """Finishes what a command that was stopped has left undone. A locked file does not stop this command too."""
     try:
-        notes = [] if _is_exported(folder) or not folder.edition else export(Gradebook(folder)).put_aside
+        notes = [] if is_exported(folder) or not any(folder.revision.values()) else export(Gradebook(folder)).put_aside
     except Fault as fault:
         notes = [str(fault)]
     for line in notes:
         say(line, "yellow")
 
 
-def _is_exported(folder: ResultsFolder) -> bool:
-    return 0 < folder.journal.last_ids[Kind.EXPORTED] == max(folder.journal.last_ids.values())
+def is_exported(folder: ResultsFolder) -> bool:
+    """Whether the exports agree with the course, and with the journal as it was last read."""
+    return folder.journal.latest(Kind.EXPORTED).get("from") == _source(folder, folder.revision)
+
+
+def _source(folder: ResultsFolder, revision: dict[str, int]) -> dict[str, object]:
+    """A later entry on a written file shows that another export was begun."""
+    return {**revision, Kind.WRITTEN: folder.journal.last_ids[Kind.WRITTEN], "course": fingerprint(folder.course)}
 
 
 def _note_as_shown(book: Gradebook) -> None:

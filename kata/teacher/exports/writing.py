@@ -15,14 +15,16 @@ Exports = dict[str, bytes | str]  # by path: the content, or the digest of a fil
 
 def replace_all(folder: ResultsFolder, files: Exports) -> list[str]:
     """Also removes the exports that are no longer among these."""
-    for draft in (folder.path / SCRATCH).glob("*.tmp"):
-        draft.unlink()
+    with folder.journal.writing():  # or one of these could be the marking page's, half written
+        for draft in (folder.path / SCRATCH).glob("*.tmp"):
+            draft.unlink()
     return write(folder, files, gone=folder.journal.latest(Kind.WRITTEN).keys() - files.keys())
 
 
 def write(folder: ResultsFolder, files: Exports, gone: Collection[str] = ()) -> list[str]:
     """Returns what the teacher should be told. A locked file raises Fault, once all the others are written."""
-    with folder.journal.writing():
+    with folder.export_lock.held():
+        folder.journal.catch_up()
         ours = folder.journal.latest(Kind.WRITTEN)
         wanted = {name: content if isinstance(content, str) else digest_of(content) for name, content in files.items()}
         found = {name: _digest_on_disk(folder.path / name) for name in [*gone, *files]}

@@ -21,10 +21,14 @@ csv.field_size_limit(_MAX_MB * 10**6)  # Moodle puts a whole online text in one 
 Line = tuple[int, list[str]]  # its number in the file, and its cells
 
 
+def check_size(path: Path, size: int) -> None:
+    if size > _MAX_MB * 10**6:
+        raise BadInput(f"Plik {path} nie może mieć ponad {_MAX_MB} MB.")
+
+
 def read_bytes(path: Path) -> bytes:
     try:
-        if path.stat().st_size > _MAX_MB * 10**6:
-            raise BadInput(f"Plik {path} ma ponad {_MAX_MB} MB.")
+        check_size(path, path.stat().st_size)
         return path.read_bytes()
     except OSError as error:
         raise BadInput(f"Nie można odczytać pliku {path}: {error.strerror}.") from error
@@ -95,7 +99,7 @@ def to_hundredths(number: Decimal) -> Decimal:
     return number.quantize(Decimal("0.01"), ROUND_HALF_UP)
 
 
-def polish_number(number: Decimal | int | None) -> str:
+def polish_number(number: Decimal | float | None) -> str:
     if number is None:
         return ""
     return f"{(to_hundredths(Decimal(number)) + 0).normalize():f}".replace(".", ",")

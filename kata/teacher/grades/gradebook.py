@@ -1,5 +1,7 @@
 """The class as the teacher sees it: a paper for each work, and a row for each person."""
 
+import re
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -7,15 +9,15 @@ from decimal import Decimal
 from kata.teacher.collecting.remarks import Remark, flag, note
 from kata.teacher.grades.arithmetic import Sums, grade_for
 from kata.teacher.grades.attempts import counted_attempts
+from kata.teacher.grades.contents import Contents
 from kata.teacher.grades.paper import Paper
-from kata.teacher.ledger.attempt import Attempt
 from kata.teacher.ledger.folder import ResultsFolder
+from kata.teacher.ledger.journal import Kind
 from kata.teacher.ledger.marks import CHECKED, CORRECTION, OWNER, REMOVED, Mark
 from kata.teacher.ledger.marks_file import MarksFile
 from kata.teacher.ledger.rosters import kept_rosters
-from kata.teacher.people import standing
 from kata.teacher.people.matching import Matching
-from kata.teacher.people.names import split_moodles
+from kata.teacher.people.owners import Owners, Ownership
 from kata.teacher.people.rosters import Person
 
 
@@ -32,11 +34,14 @@ class Row:
         return self.paper.attempt.name if self.paper else self.person.label if self.person else ""
 
     @property
+    def groups(self) -> set[str]:
+        return self.paper.groups if self.paper else self.person.groups if self.person else set()
+
+    @property
     def remarks(self) -> list[Remark]:
         paper = self.paper
         remarks = [*self.extra_remarks, *(paper.remarks if paper else [])]
-        is_stale = paper and CHECKED in paper.marks and not paper.is_checked and paper.attempt.results is not None
-        if is_stale and self.is_flagged:
+        if paper and paper.is_flagged and CHECKED in paper.outdated and paper.attempt.results is not None:
             remarks.append(
                 flag(f"Wpis „{CHECKED}” dotyczy wcześniejszej wersji; po obejrzeniu tej zmień jego komentarz.")
             )
@@ -45,6 +50,11 @@ class Row:
     @property
     def is_flagged(self) -> bool:
         return self.paper.is_flagged if self.paper else any(remark.flags for remark in self.extra_remarks)
+
+    @property
+    def is_common(self) -> bool:
+        """To partners who each have a grade of their own."""
+        return bool(self.paper and self.paper.personal and not self.person)
 
     @property
     def sums(self) -> Sums | None:
@@ -59,37 +69,55 @@ class Row:
     @property
     def grade(self) -> str:
         total = self.total
-        return "" if total is None or not self.paper else grade_for(self.paper.course, total)
+        return "" if total is None or not self.paper or self.is_common else grade_for(self.paper.course, total)
 
 
 class Gradebook:
-    """It reads the record, and runs no student's code."""
+    """It reads the record, and runs no student's code. After a change, it makes anew only the papers that differ."""
 
     def __init__(self, folder: ResultsFolder) -> None:
         self.folder, self.course = folder, folder.course
-        self.edition: int | None = None
-        self.papers: dict[str, Paper] = {}  # without the works that the teacher has removed
-        self.rows: list[Row] = []
-        self._stated: dict[str, list[str]] = {}  # whose the teacher says each work is
+        self.revision: dict[str, int] = {}  # the last entries of the journal that it has read
+        self.papers: dict[str, Paper] = {}
+        self.removed: dict[str, Paper] = {}  # by the teacher, from every table
+        self._matched: object = None  # what the ownership follows from
         self.catch_up()
 
     def catch_up(self) -> None:
         """With whatever another command or a spreadsheet has changed since."""
-        with self.folder.journal.writing():
-            is_current = self.edition == self.folder.edition
-            if not is_current:
-                self.works, self.rosters = self.folder.works(), kept_rosters(self.folder)
+        journal = self.folder.journal
+        journal.catch_up()
+        if (rosters := journal.last_ids[Kind.ROSTER]) != self.revision.get(Kind.ROSTER):
+            self.rosters = kept_rosters(self.folder)
             self.marks_file = MarksFile(self.folder, self.rosters.values())
-            self.marks = self.marks_file.recorded()
-            self.edition = self.folder.edition
-        counted = counted_attempts(self.course, self.works, self.marks)
-        present = {name: attempt for name, attempt in counted.items() if (name, REMOVED) not in self.marks}
-        stated = {mark.work: mark.owners for mark in self.marks.values() if mark.position == OWNER}
-        laid_out = {name: paper.attempt for name, paper in self.papers.items()}
-        if not is_current or (present, stated) != (laid_out, self._stated):
-            self._stated = stated
-            self._lay_out(present)
-        self._deal_marks()
+        self.marks = self.marks_file.recorded()
+        if (revision := self.folder.revision | {Kind.ROSTER: rosters}) != self.revision:
+            self.works = self.folder.works()
+            self._match(rosters)
+            self._lay_out()
+            self.revision = revision
+
+    def paper(self, name: str) -> Paper | None:
+        """Removed or not."""
+        return self.papers.get(name) or self.removed.get(name)
+
+    @property
+    def rows(self) -> list[Row]:
+        work_of, without_work = self._ownership.work_of, self._ownership.without_work
+        listed = [
+            Row(person, self.papers[work_of[person]]) if person in work_of else Row(person, None, without_work[person])
+            for person in self._ownership.people
+        ]
+        unlisted = [note("Tej pracy nie ma na liście.")] if self.rosters else []
+        nobodys = [paper for paper in self.papers.values() if not paper.people]
+        return listed + [Row(None, paper, [] if paper.owners.doubts else unlisted) for paper in nobodys]
+
+    @property
+    def groups(self) -> list[str]:
+        """Those by which the class can be narrowed."""
+        rows = self.rows
+        sizes = Counter(group for row in rows for group in row.groups)
+        return sorted((group for group, size in sizes.items() if size < len(rows)), key=_in_natural_order)
 
     @property
     def unmarked(self) -> int:
@@ -100,32 +128,31 @@ class Gradebook:
         with_work = {each for paper in self.papers.values() for person in paper.people for each in person.identifiers}
         return [mark for mark in self.marks.values() if mark.work not in self.works and mark.work not in with_work]
 
-    def _lay_out(self, counted: dict[str, Attempt]) -> None:
-        self.papers = {name: Paper(self.folder, attempt, self.works[name]) for name, attempt in counted.items()}
-        matching = Matching(self.course, list(self.rosters.values()), self.papers, self._stated)
-        participants, rows = {split_moodles(name)[1] for name in self.works}, []
-        for person in matching.people:
-            if paper := self.papers.get(matching.work_of.get(person, "")):
-                paper.people.append(person)
-                rows.append(Row(person, paper))
-            else:
-                rows.append(
-                    Row(person, None, matching.doubts_about(person) or standing.on_having_none(person, participants))
-                )
-        for name, paper in self.papers.items():
-            on_people = dict.fromkeys(remark for person in paper.people for remark in standing.on_their_work(person))
-            paper.doubts = [*matching.doubts_about_work(name, paper.people), *on_people]
-            paper.is_more_than_a_name = matching.is_more_than_a_name(name, paper.people)
-        unlisted = [note("Tej pracy nie ma na liście.")] if self.rosters else []
-        nobodys = [paper for paper in self.papers.values() if not paper.people]
-        self.rows = rows + [Row(None, paper, [] if paper.doubts else unlisted) for paper in nobodys]
+    def _match(self, rosters: int) -> None:
+        removed = [name for name in self.works if (name, REMOVED) in self.marks]
+        present = [name for name in self.works if (name, REMOVED) not in self.marks]
+        stated = {name: mark.owners for name in present if (mark := self.marks.get((name, OWNER)))}
+        if (rosters, present, removed, stated) != self._matched:
+            matching = Matching(self.course, list(self.rosters.values()), present, stated)
+            self._ownership, self._matched = Ownership(matching, present, removed), (rosters, present, removed, stated)
 
-    def _deal_marks(self) -> None:
-        by_work: dict[str, dict[str, Mark]] = {}
-        for mark in self.marks.values():
-            by_work.setdefault(mark.work, {})[mark.position] = mark
-        personal = {name: marks[CORRECTION] for name, marks in by_work.items() if name not in self.works}
-        for name, paper in self.papers.items():
-            paper.marks = by_work.get(name, {})
-            own = {person: sorted(person.identifiers & personal.keys()) for person in paper.people}
-            paper.personal = {person: [personal[each] for each in found] for person, found in own.items() if found}
+    def _lay_out(self) -> None:
+        marks: dict[str, dict[str, Mark]] = defaultdict(dict)
+        for (work, position), mark in self.marks.items():
+            marks[work][position] = mark
+        personal = {name: its[CORRECTION] for name, its in marks.items() if name not in self.works}
+        before, self.papers, self.removed = self.papers | self.removed, {}, {}
+        for name, counted in counted_attempts(self.course, self.works, self.marks).items():
+            known = {id(each.attempt): each for each in before[name].all_contents} if name in before else {}
+            contents = [known.get(id(each)) or Contents(self.folder, each) for each in self.works[name]]
+            owners = self._ownership.owners.get(name, Owners())
+            own = {person: sorted(person.identifiers & personal.keys()) for person in owners.people}
+            corrections = {person: [personal[each] for each in found] for person, found in own.items() if found}
+            paper = Paper(contents[counted.number - 1], contents, owners, marks[name], corrections)
+            shelf = self.removed if REMOVED in paper.marks else self.papers
+            shelf[name] = before[name] if paper == before.get(name) else paper
+
+
+def _in_natural_order(name: str) -> str:
+    """Group 2 before group 10."""
+    return re.sub(r"\d+", lambda number: number[0].zfill(9), name.casefold())

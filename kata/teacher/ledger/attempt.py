@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
 from typing import Any, Self
 
 from kata.common.text import shorten
@@ -23,7 +24,8 @@ class Attempt:
     file_name: str
     number: int = 1
     seed: int = 0
-    origin: str = ""  # its full path. This and the next two are empty in an attempt that is older than the journal.
+    origin: str = ""  # its full path. This and the next three are empty in an attempt that is older than the journal.
+    lab_group: str = ""  # the folder that held it, or else the download
     arrived: str = ""
     source_digest: str = ""  # of all that was handed in, whether it was taken or not
 
@@ -57,11 +59,11 @@ class Attempt:
     def can_be_graded(self) -> bool:
         return self.has_files and (bool(self.mends) or not self.is_unread)
 
-    @property
+    @cached_property
     def points(self) -> int | None:
         return None if self.results is None else score.total(self.results)[0]
 
-    @property
+    @cached_property
     def extra_points(self) -> int:
         return score.total(self.results or [], extra=True)[0]
 
@@ -74,7 +76,6 @@ class Attempt:
         return [task for task in tasks if f"{task}.py" not in self.files and f"{task}.py" not in self.mends]
 
     def remarks(self, course: Course) -> list[Remark]:
-        """The student may read them too."""
         remarks = [flag(f"Nie oceniono z winy narzędzia: {self.fault}")] if self.fault else []
         if self.results is None and self.can_be_graded and not self.fault:
             remarks.append(flag("Ta wersja pracy nie jest jeszcze oceniona. Oceni ją polecenie kata ocen."))

@@ -10,9 +10,11 @@ from kata.course import BadInput, Course
 from kata.runner.scoring import draw_seed
 from kata.teacher.ledger.attempt import Attempt
 from kata.teacher.ledger.journal import Journal, Kind, digest_of
+from kata.teacher.ledger.locks import Lock
 
 SCRATCH = ".kata"  # the locks, and files that are still being written
 COPIES = "kopie"
+PATIENCE_SECONDS = 120  # for a lock; the longest held is that of a large class's export
 
 _RESERVED_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 _LONGEST_NAME_BYTES = 120
@@ -23,12 +25,13 @@ Works = dict[str, list[Attempt]]  # by name, each from its first attempt
 class ResultsFolder:
     def __init__(self, path: Path, course: Course, journal: Journal) -> None:
         self.path, self.course, self.journal = path, course, journal
+        self.export_lock = Lock(path / SCRATCH / "eksport", PATIENCE_SECONDS)  # taken before the journal's, if both
         self._parsed: dict[tuple[str, int], tuple[object, Attempt]] = {}  # each with the entry that it came from
 
     @property
-    def edition(self) -> int:
-        """Grows with the attempts and the rosters, but not with a mark or an export."""
-        return max(self.journal.last_ids[Kind.ATTEMPT], self.journal.last_ids[Kind.ROSTER])
+    def revision(self) -> dict[str, int]:
+        """The last entry of each kind that grades follow from."""
+        return {kind: self.journal.last_ids[kind] for kind in (Kind.ATTEMPT, Kind.ROSTER, Kind.MARK)}
 
     @property
     def has_exports(self) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 
 from kata.teacher.ledger.folder import ResultsFolder
 from kata.teacher.ledger.journal import Kind
-from kata.teacher.ledger.marks import Mark, Marks, Version, scales
+from kata.teacher.ledger.marks import Key, Mark, Marks, Version, scales
 
 
 def fingerprint(*parts: object) -> str:
@@ -25,9 +25,10 @@ class History:
 
     def changes(self, works: set[str]) -> list[tuple[str, str, Mark | None]]:
         """The time, the position and the new mark, or None where the line was removed; the newest first."""
-        changes, last = [], dict[tuple[str, str], Mark | None]()
-        for time, key, entry in self._journal.history(Kind.MARK):
-            if key[0] in works and (mark := entry and _mark(key, entry)) != last.get(key):
+        changes, last = [], dict[Key, Mark | None]()
+        for time, key, entry in self._journal.history(Kind.MARK, works):
+            mark = replace(_mark(key, entry), version=None, scale=None) if entry else None
+            if mark != last.get(key):
                 changes.append((time, key[1], mark))
                 last[key] = mark
         return changes[::-1]
@@ -43,7 +44,12 @@ class History:
         fits = scale and mark.points is not None and mark.points <= scale
         return replace(mark, version=shown, scale=scale if fits else self._scales.get(mark.position))
 
-    def record(self, marks: Mapping[tuple[str, str], Mark | None]) -> None:
+    def news(self, marks: Marks) -> dict[Key, Mark | None]:
+        """How these differ from the ones that a command last saw."""
+        known = self.marks()
+        return {key: marks.get(key) for key in known | marks if known.get(key) != marks.get(key)}
+
+    def record(self, marks: Mapping[Key, Mark | None]) -> None:
         self._journal.add(Kind.MARK, {key: mark and _entry(mark) for key, mark in marks.items()})
 
     def note_as_shown(self, versions: Mapping[str, dict[str, Version]]) -> None:
@@ -57,7 +63,7 @@ def _entry(mark: Mark) -> dict[str, Any]:
     return {"points": points, "comment": mark.comment, "version": mark.version, "scale": scale}
 
 
-def _mark(key: tuple[str, str], entry: dict[str, Any]) -> Mark:
+def _mark(key: Key, entry: dict[str, Any]) -> Mark:
     return Mark(*key, _number(entry["points"]), entry["comment"], entry["version"], _number(entry["scale"]))
 
 

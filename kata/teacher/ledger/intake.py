@@ -35,7 +35,10 @@ def take_in(
         if submission := handed_in.get(name):
             file_name = before[0].file_name if before else free_file_name(name, works)
             number, origin = len(before) + 1, _origin(source, submission)
-            blank = Attempt(name, file_name, number, seed, origin, now(), source_digest(submission), read_by=reader)
+            group = submission.origin.rpartition("/")[0] or plain(source.resolve().name)
+            blank = Attempt(
+                name, file_name, number, seed, origin, group, now(), source_digest(submission), read_by=reader
+            )
             met, files = _attempt_in(submission, folder.course, blank, before)
             attempts[met.number - 1 : met.number] = [met]
             if met.number == number:
@@ -101,7 +104,8 @@ def _read_again(attempt: Attempt, read: Attempt) -> Attempt:
     if read.is_unread:
         return attempt
     taken = ("source_digest", "files", "documents", "collected", "from_notebooks", "read_by", "is_unread", "has_files")
-    return replace(attempt, origin=attempt.origin or read.origin, **{name: getattr(read, name) for name in taken})
+    unknown = [name for name in ("origin", "lab_group") if not getattr(attempt, name)]
+    return replace(attempt, **{name: getattr(read, name) for name in [*taken, *unknown]})
 
 
 def _changed(attempts: Sequence[Attempt], before: Sequence[Attempt]) -> list[Attempt]:

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from datetime import datetime
 from enum import StrEnum, auto
@@ -35,7 +35,7 @@ class Kind(StrEnum):
     SETTING = auto()  # by name
     SHOWN = auto()  # by work: the versions that the exports show
     WRITTEN = auto()  # by path: the digests that an export of ours may have there
-    EXPORTED = auto()  # while it is the last entry of all, the exports agree with the journal
+    EXPORTED = auto()  # what the last whole export was made from
 
 
 def digest_of(content: bytes) -> str:
@@ -70,11 +70,13 @@ class Journal:
         """The contents in force, by subject."""
         return self._latest[kind]
 
-    def history(self, kind: Kind) -> list[tuple[str, Any, Any]]:
-        """Each entry's time, subject and content, the oldest first."""
+    def history(self, kind: Kind, works: Collection[str]) -> list[tuple[str, Any, Any]]:
+        """The time, subject and content of each entry whose subject begins with one of these, the oldest first."""
+        query = "SELECT time, subject, content FROM entries WHERE kind = ? ORDER BY id"
+        starts = tuple(f"[{json.dumps(work)}," for work in works)
         with self._connected() as database:
-            rows = database.execute("SELECT time, subject, content FROM entries WHERE kind = ? ORDER BY id", [kind])
-            return [(time, _subject(subject), json.loads(content)) for time, subject, content in rows]
+            rows = database.execute(query, [kind]).fetchall()
+        return [(time, _subject(key), json.loads(content)) for time, key, content in rows if key.startswith(starts)]
 
     def file(self, digest: str) -> bytes:
         return self.files({"": digest})[""]
@@ -108,12 +110,13 @@ class Journal:
 
     def catch_up(self) -> None:
         query = "SELECT max(id), kind, subject, content FROM entries WHERE id > ? GROUP BY kind, subject ORDER BY 1"
-        with self._connected() as database:
-            for number, kind, subject, content in database.execute(query, [max(self.last_ids.values())]):
-                self._latest[kind].pop(_subject(subject), None)
-                if content != "null":
-                    self._latest[kind][_subject(subject)] = json.loads(content)
-                self.last_ids[kind] = number
+        with self._connected() as database:  # while it is being read, nobody can write
+            rows = database.execute(query, [max(self.last_ids.values())]).fetchall()
+        for number, kind, subject, content in rows:
+            self._latest[kind].pop(_subject(subject), None)
+            if content != "null":
+                self._latest[kind][_subject(subject)] = json.loads(content)
+            self.last_ids[kind] = number
 
     @contextmanager
     def _connected(self) -> Iterator[sqlite3.Connection]:

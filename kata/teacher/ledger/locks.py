@@ -12,6 +12,8 @@ from filelock import FileLock, Timeout
 
 from kata.course import BadInput
 
+_POLL_SECONDS = 0.005  # a teacher may be waiting for a mark to be saved
+
 
 class Lock:
     def __init__(self, path: Path, patience_seconds: float) -> None:
@@ -26,7 +28,7 @@ class Lock:
             return
         self._holder.parent.mkdir(parents=True, exist_ok=True)  # a backup may have left out this hidden folder
         try:
-            self._lock.acquire()
+            self._lock.acquire(poll_interval=_POLL_SECONDS)
         except Timeout as error:
             raise BadInput(f"W katalogu z wynikami pracuje już {self._who()}. Poczekaj, aż skończy.") from error
         try:

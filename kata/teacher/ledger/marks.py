@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache
 
@@ -16,6 +16,7 @@ DECISIONS = (CHECKED, NOTE, HELD, REMOVED, CHOSEN, OWNER)  # their comments are 
 
 # Fingerprints of what a teacher sees at one position: an answer, a task's code, or the reasons for a flag.
 Version = list[str]
+Key = tuple[str, str]  # a mark's work and position
 
 
 @dataclass(frozen=True)
@@ -24,11 +25,11 @@ class Mark:
     position: str
     points: Decimal | None = None
     comment: str = ""
-    version: Version | None = field(default=None, compare=False)  # what it was written for; None if not yet shown
-    scale: Decimal | None = field(default=None, compare=False)  # the most that its question or step then gave
+    version: Version | None = None  # what it was written for; None if not yet shown
+    scale: Decimal | None = None  # the most that its question or step then gave
 
     @property
-    def key(self) -> tuple[str, str]:
+    def key(self) -> Key:
         return self.work, self.position
 
     @property
@@ -41,7 +42,7 @@ class Mark:
         return [identifier(text) for text in re.findall(r"[^\s,;]+", self.comment)]
 
 
-Marks = dict[tuple[str, str], Mark]
+Marks = dict[Key, Mark]
 
 
 def position_of(step: Step) -> str:
@@ -55,13 +56,8 @@ def scales(course: Course) -> dict[str, Decimal]:
     return questions | {position_of(step): Decimal(step.points) for step in course.steps}
 
 
-def make_mark(course: Course, work: str, position: str, points: str, comment: str) -> Mark:
-    """On today's scale. Like the next two, it raises ValueError, in Polish."""
-    mark = parsed_mark(course, work, position, points, comment)
-    return checked(course, replace(mark, scale=scales(course).get(mark.position)))
-
-
 def parsed_mark(course: Course, work: str, position: str, points: str, comment: str) -> Mark:
+    """Like the next one, it raises ValueError, in Polish."""
     positions = [*scales(course), CORRECTION, *DECISIONS]
     known = position if position in positions else next((p for p in positions if _key(p) == _key(position)), None)
     if known is None:

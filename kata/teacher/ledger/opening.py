@@ -6,17 +6,16 @@ from pathlib import Path
 
 from kata.course import BadInput, Course
 from kata.teacher.ledger import journal, migration
-from kata.teacher.ledger.folder import SCRATCH, ResultsFolder
+from kata.teacher.ledger.folder import PATIENCE_SECONDS, SCRATCH, ResultsFolder
 from kata.teacher.ledger.journal import Journal
 from kata.teacher.ledger.locks import Lock
 
 _LITTER = {SCRATCH, ".DS_Store", "Thumbs.db", "desktop.ini"}
-_WRITERS_PATIENCE_SECONDS = 120  # the longest write is the export of a large class
 
 
 def open_folder(path: Path, course: Course, may_be_new: bool = False, arriving: Iterable[str] = ()) -> ResultsFolder:
     """An older folder's marks may be about works that are only `arriving` in this run."""
-    file, lock = path / journal.FILE_NAME, Lock(path / SCRATCH / "zapis", _WRITERS_PATIENCE_SECONDS)
+    file, lock = path / journal.FILE_NAME, Lock(path / SCRATCH / "zapis", PATIENCE_SECONDS)
     if not file.exists():
         is_older = _is_of_an_older_format(path, may_be_new)
         with lock.held():

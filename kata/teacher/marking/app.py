@@ -6,15 +6,15 @@ from flask import Flask, Response
 from jinja2 import ChoiceLoader, PackageLoader, StrictUndefined
 from werkzeug.exceptions import HTTPException
 
-from kata import pages
-from kata.common.text import count, plain
+from kata.common.text import plain
 from kata.course import BadInput, Fault
-from kata.teacher.files.spreadsheets import polish_number
-from kata.teacher.ledger.marks import CHECKED, CORRECTION, position_of
-from kata.teacher.marking.desk import Desk
+from kata.teacher.exports.rendering import TEMPLATES
+from kata.teacher.ledger import marks
+from kata.teacher.marking.desk import RESHAPING, Desk
 from kata.teacher.marking.guards import guard
+from kata.teacher.marking.refreshing import News
 from kata.teacher.marking.routes import routes
-from kata.teacher.marking.saving import line_state, version_of
+from kata.teacher.marking.saving import line_state, shown_basis
 
 _REFUSALS = {
     403: "Brak dostępu. Otwórz adres, który wypisało polecenie kata przejrzyj.",
@@ -23,16 +23,16 @@ _REFUSALS = {
 }
 
 
-def make_app(desk: Desk, token: str, port: int) -> Flask:
+def make_app(desk: Desk, news: News, token: str, port: int) -> Flask:
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may call it plain text, which no browser runs
     app = Flask(__name__, static_folder="templates/static", static_url_path=f"/{token}/static")
     app.config["MAX_CONTENT_LENGTH"] = 5 * 10**6
-    app.extensions["desk"] = desk
+    app.extensions.update(desk=desk, news=news)
     app.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
     app.jinja_loader = ChoiceLoader([PackageLoader(__package__), PackageLoader("kata.teacher.exports")])
-    app.jinja_env.filters.update(markdown=pages.markdown, number=polish_number)
-    app.jinja_env.globals.update(CHECKED=CHECKED, CORRECTION=CORRECTION, course=desk.course, count=count)
-    app.jinja_env.globals.update(position_of=position_of, line_state=line_state, version_of=version_of)
+    app.jinja_env.filters.update(TEMPLATES.filters)
+    app.jinja_env.globals.update(TEMPLATES.globals, marks=marks, RESHAPING=RESHAPING)
+    app.jinja_env.globals.update(line_state=line_state, shown_basis=shown_basis)
     guard(app, token, port)
     app.register_blueprint(routes, url_prefix=f"/{token}")
     app.register_error_handler(HTTPException, _refusal)

@@ -1,12 +1,13 @@
 """What the page writes: lines of `reczne.csv`, never over one that its tab has not seen."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any
+from decimal import Decimal
+from typing import Any, Self
 
 from kata.teacher.grades.gradebook import Gradebook
-from kata.teacher.grades.paper import Paper
-from kata.teacher.ledger.marks import CHECKED, CHOSEN, OWNER, REMOVED, Mark, Version, make_mark
+from kata.teacher.ledger.marks import CHECKED, Key, Mark, Version, parsed_mark, scales
 
 Value = dict[str, str] | None  # a line's points and comment as the page shows them; None where there is no line
 Outcome = dict[str, Any]
@@ -14,72 +15,88 @@ Outcome = dict[str, Any]
 
 @dataclass(frozen=True)
 class Change:
-    work: str
-    position: str
+    key: Key
     value: Value
     seen: list[Value]  # what the tab last saw there, and what it has sent since without getting a reply
-    version: Version  # of the work, as the tab displays it
+    version: Version | None  # this and the scale are what the tab displays, or in an undoing, what the line had before
+    scale: Decimal | None
 
     @classmethod
-    def from_json(cls, sent: dict[str, Any]) -> "Change":
-        """Raises KeyError or TypeError."""
+    def from_json(cls, sent: dict[str, Any]) -> Self:
+        """Raises KeyError, TypeError or ArithmeticError."""
         value, *seen = (
             None if each is None else {name: _text(each[name]) for name in ("points", "comment")}
             for each in [sent["value"], *sent["seen"]]
         )
-        return cls(_text(sent["work"]), _text(sent["position"]), value, seen, list(map(_text, sent["version"])))
+        version, scale = sent["basis"]["version"], sent["basis"]["scale"]
+        key = _text(sent["work"]), _text(sent["position"])
+        return cls(key, value, seen, version and list(map(_text, version)), scale and Decimal(_text(scale)))
 
 
-def line_state(paper: Paper, position: str) -> dict[str, Any]:
-    mark = paper.marks.get(position)
-    is_outdated = bool(mark) and not paper.is_checked if position == CHECKED else position in paper.outdated
-    return {"value": _value_of(mark), "outdated": is_outdated}
+def line_state(book: Gradebook, key: Key) -> dict[str, Any]:
+    mark, paper = book.marks.get(key), book.paper(key[0])
+    basis = _basis(mark.version, mark.scale) if mark else _basis(None, None)
+    return {"value": _value_of(mark), "basis": basis, "outdated": bool(paper and key[1] in paper.outdated)}
 
 
-def version_of(paper: Paper, position: str) -> Version:
-    return paper.version_of_flags if position == CHECKED else paper.versions.get(position, [])
+def shown_basis(book: Gradebook, key: Key) -> dict[str, Any]:
+    """What a mark given now would be for."""
+    paper = book.paper(key[0])
+    return _basis(paper.shown_versions.get(key[1]) if paper else None, scales(book.course).get(key[1]))
 
 
 def save(book: Gradebook, changes: Sequence[Change]) -> list[Outcome]:
     """An outcome for each change. A locked file raises Fault, and the same changes can then be sent again."""
-    refusals = [_put(book, change) for change in changes]
-    book.catch_up()
-    return [
-        refusal or {"status": "saved", **line_state(book.papers[change.work], change.position)}
-        for change, refusal in zip(changes, refusals, strict=True)
-    ]
+    writes: dict[Key, Mark | None] = {}
+    with book.folder.journal.writing():
+        book.catch_up()
+        outcomes = [_decide(book, change, writes) for change in changes]
+        if writes:
+            book.marks_file.put(writes)
+        book.catch_up()
+    return [outcome | line_state(book, change.key) for change, outcome in zip(changes, outcomes, strict=True)]
 
 
-def _put(book: Gradebook, change: Change) -> Outcome | None:
-    """Returns why not, if the line was not written."""
+def _decide(book: Gradebook, change: Change, writes: dict[Key, Mark | None]) -> Outcome:
+    stored = book.marks.get(change.key)
+    if not any(_is_stored_as(book, change, value, stored) for value in [*change.seen, change.value]):
+        return {"status": "conflict"}
     try:
-        mark = _checked_mark(book, change)
+        writes[change.key] = _mark(book, change, change.value)
     except ValueError as error:
+        with suppress(ValueError):  # the comment need not be lost with the points
+            comment = change.value["comment"] if change.value else ""
+            kept = stored or Mark(*change.key, version=change.version, scale=change.scale)
+            if comment != kept.comment:
+                writes[change.key] = _checked(book, replace(kept, comment=comment))
         return {"status": "invalid", "message": str(error)}
-    paper = book.papers[change.work]
-    harmless = [_as_stored(book, change, value) for value in [change.value, *change.seen]]
-    if _value_of(paper.marks.get(change.position)) not in harmless:
-        return {"status": "conflict", **line_state(paper, change.position)}
-    book.marks_file.put(replace(mark, version=change.version or None), remove=change.value is None)
-    return None
+    return {"status": "saved"}
 
 
-def _checked_mark(book: Gradebook, change: Change) -> Mark:
-    if change.work not in book.papers:
-        raise ValueError("tej pracy nie ma już w wynikach.")
-    if change.position == CHECKED and change.value and book.papers[change.work].attempt.results is None:
-        raise ValueError("ta praca nie ma wyniku testów. Najpierw powtórz kata ocen.")
-    mark = make_mark(book.course, change.work, change.position, **change.value or {"points": "", "comment": ""})
-    if mark.position in (CHOSEN, OWNER, REMOVED):
-        raise ValueError(f"pozycję {mark.position} wpisuje się w reczne.csv.")
-    return mark
-
-
-def _as_stored(book: Gradebook, change: Change, value: Value) -> Value:
+def _is_stored_as(book: Gradebook, change: Change, value: Value, stored: Mark | None) -> bool:
     try:
-        return _value_of(make_mark(book.course, change.work, change.position, **value)) if value else None
+        return value == _value_of(stored) or _value_of(_mark(book, change, value)) == _value_of(stored)
     except ValueError:
-        return value
+        return False
+
+
+def _mark(book: Gradebook, change: Change, value: Value) -> Mark | None:
+    if value is None:
+        return None
+    mark = parsed_mark(book.course, *change.key, **value)
+    return _checked(book, replace(mark, version=change.version, scale=change.scale))
+
+
+def _checked(book: Gradebook, mark: Mark) -> Mark:
+    """Raises ValueError."""
+    paper, today = book.paper(mark.work), scales(book.course).get(mark.position)
+    if mark.position == CHECKED and paper and paper.attempt.results is None:
+        raise ValueError("ta praca nie ma wyniku testów. Najpierw powtórz kata ocen.")
+    return book.marks_file.as_read(replace(mark, scale=today) if None in (today, mark.scale) else mark)
+
+
+def _basis(version: Version | None, scale: Decimal | None) -> dict[str, Any]:
+    return {"version": version, "scale": None if scale is None else f"{scale.normalize():f}"}
 
 
 def _value_of(mark: Mark | None) -> Value:

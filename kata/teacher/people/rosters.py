@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import Enum, auto
+from functools import cached_property
 
 from kata.course import BadInput, Course
 from kata.teacher.files import spreadsheets
@@ -38,6 +39,7 @@ _COLUMNS = {
     "online_text": ("online text", "tekst online"),
     "comments": ("feedback comments", "komentarz zwrotny"),
 }
+_GROUP_COLUMNS = (*_COLUMNS["group"], "groups", "grupy", "section")
 
 
 class System(Enum):
@@ -94,10 +96,17 @@ class Person:
         numbers = [entry.number or _number_in(entry.email) or _number_in(entry.login) for entry in self.entries]
         return {number.lstrip("0") for number in numbers} - {""}
 
-    @property
+    @cached_property
     def identifiers(self) -> set[str]:
         """What a teacher may call them in `reczne.csv`."""
         return {identifier(text) for text in self.emails | self.logins | self.numbers}
+
+    @cached_property
+    def groups(self) -> set[str]:
+        """USOS lists several in one cell. One who has moved is struck off the list of their former group."""
+        entries = [entry for entry in self.entries if not entry.is_struck_off] or self.entries
+        cells = [cell for entry in entries for name, cell in entry.cells.items() if name.lower() in _GROUP_COLUMNS]
+        return {group.strip() for cell in cells for group in cell.split(",")} - {""}
 
     @property
     def has_left(self) -> bool:

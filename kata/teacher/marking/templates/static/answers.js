@@ -1,12 +1,17 @@
-// Marking one question: the keys, identical answers marked together, and comments used again.
+// Marking one question: the current answer, identical answers marked together, and comments used again.
 
-import { entries, saveAll } from "./saving.js";
+import { entries } from "./entry.js";
+import { saveAll } from "./saving.js";
+import { isOnScreen, warn } from "./screen.js";
+import { closeStep } from "./undo.js";
 
 const most = Number(document.getElementById("answers").dataset.most);
+const usedComments = document.getElementById("comments");
 const cardOf = entry => entry.element.closest("article");
 const togetherBox = entry => cardOf(entry).querySelector(".together input");
-const groupOf = entry => entries.filter(other => cardOf(other) === cardOf(entry));
-const markedWith = entry => togetherBox(entry)?.checked ? groupOf(entry) : [entry];
+const cards = Map.groupBy(entries, cardOf);
+const alike = entry => cards.get(cardOf(entry));
+const markedWith = entry => togetherBox(entry)?.checked ? alike(entry) : [entry];
 const isMarked = entry => !entry.isOutdated && Boolean(most ? entry.value?.points : entry.value);
 let current;
 let lastComment = "";
@@ -22,79 +27,87 @@ function goTo(entry) {
   entry.element.focus({ preventScroll: true });
   select(entry);
   cardOf(entry).scrollIntoView({ block: "nearest" });
-  if (groupOf(entry)[0] !== entry) entry.element.scrollIntoView({ block: "nearest" });
+  entry.element.scrollIntoView({ block: "nearest" });
 }
 
 function move(step) {
-  const edge = markedWith(current).at(step > 0 ? -1 : 0);
-  const next = entries[entries.indexOf(edge) + step];
+  if (!current) return;
+  if (!isOnScreen(current.element)) return goTo(entries.find(entry => isOnScreen(entry.element)) ?? current);
+  const next = entries[entries.indexOf(markedWith(current).at(step > 0 ? -1 : 0)) + step];
   if (next) goTo(markedWith(next)[0]);
 }
 
-function fill(field, text) {
-  field.value = text;
-  field.dispatchEvent(new Event("input", { bubbles: true }));
-  saveAll();
+function withCurrent(action) {
+  return (...parts) => {
+    if (current && isOnScreen(current.element)) action(...parts);
+    else warn("Bieżącej odpowiedzi nie widać, więc nic się nie zmieniło. Kliknij tę, którą oceniasz, albo naciśnij ↓.");
+  };
 }
 
-function reuse(comment) {
-  const written = current.comment.value.trim();
-  if (!written.includes(comment)) fill(current.comment, `${written} ${comment}`.trim());
-  current.element.focus({ preventScroll: true });
-}
-
-function confirmOutdated() {
-  for (const entry of markedWith(current)) if (entry.isOutdated) entry.edit("waiting");
-  saveAll();
-}
-
-function copyToGroup(entry, field) {
-  for (const other of markedWith(entry).filter(other => other !== entry)) {
-    other[field].value = entry[field].value;
-    other.edit("typing");
+function setPoints(those, points, state) {
+  for (const entry of those) {
+    entry.points.value = points;
+    entry.edit(state);
   }
 }
 
-function listComments() {
-  const list = document.getElementById("comments");
-  const used = new Set(entries.map(entry => entry.value?.comment).filter(Boolean));
-  // Buttons that stay are not made anew, or a save could swallow a click.
-  for (const button of [...list.children]) if (!used.delete(button.textContent)) button.remove();
-  for (const comment of used) {
-    const button = Object.assign(document.createElement("button"), { textContent: comment });
-    button.addEventListener("click", () => reuse(comment));
-    list.append(button);
+function addComment(those, comment) {
+  for (const entry of those.filter(entry => !entry.comment.value.includes(comment))) {
+    entry.comment.value = `${entry.comment.value}\n${comment}`.trim();
+    entry.edit();
   }
+  lastComment = comment;
+  saveAll();
 }
 
-const KEYS = {
-  j: () => move(1),
-  k: () => move(-1),
-  u: () => goTo([...entries.slice(entries.indexOf(current) + 1), ...entries].find(entry => !isMarked(entry))),
-  c: () => current.comment.focus(),
-  p: () => { current.points.focus(); current.points.select(); },
-  r: () => reuse(lastComment),
-  z: confirmOutdated,
+const reuse = withCurrent(comment => addComment([current], comment));
+
+// Where no mark has two digits, a second one corrects the first.
+export const typePoints = most && withCurrent(typed => {
+  if (most < 10 && /^\d+$/.test(typed)) closeStep();
+  setPoints(markedWith(current), most < 10 ? typed.replace(/^\d+(?=\d)/, "") : typed);
+  saveAll();
+});
+
+export const commands = {
+  "arrowdown": () => move(1),
+  "arrowup": () => move(-1),
+  "shift+arrowdown": () => goTo([...entries.slice(entries.indexOf(current) + 1), ...entries].find(entry => !isMarked(entry))),
+  "enter": withCurrent(() => {
+    current.comment.focus();
+    current.comment.setSelectionRange(current.comment.value.length, current.comment.value.length);
+  }),
+  "ctrl+d": () => reuse(lastComment),
 };
 
-export function actionFor(key) {
-  if (!current) return undefined;
-  if (/^\d$/.test(key)) return most ? () => fill(current.points, key) : undefined;
-  return KEYS[key];
+// Those of this page come from its fields, and the rest of the class's are as they were when it was made.
+const elsewhere = new Set(JSON.parse(usedComments.dataset.used));
+
+function listComments() {
+  const used = new Set([...entries.map(entry => entry.stored.value?.comment).filter(Boolean), ...elsewhere]);
+  // Buttons that stay are not made anew, or a save could swallow a click.
+  for (const button of [...usedComments.children]) if (!used.delete(button.textContent)) button.remove();
+  for (const comment of used) {
+    const button = Object.assign(document.createElement("button"), { textContent: comment });
+    button.addEventListener("click", () => {
+      reuse(comment);
+      current?.element.focus({ preventScroll: true });
+    });
+    usedComments.append(button);
+  }
 }
 
 for (const entry of entries) {
-  const box = togetherBox(entry);
-  if (box && groupOf(entry)[0] === entry) {  // marks that already differ were meant to
-    box.checked = new Set(groupOf(entry).map(other => JSON.stringify(other.value))).size === 1;
-  }
+  const others = () => alike(entry).filter(other => other !== entry);
   entry.element.addEventListener("focusin", () => select(entry));
-  entry.points.addEventListener("input", () => copyToGroup(entry, "points"));
-  entry.comment.addEventListener("input", () => {
-    copyToGroup(entry, "comment");
-    lastComment = entry.comment.value.trim() || lastComment;
-  });
-  cardOf(entry).addEventListener("click", () => { if (cardOf(current) !== cardOf(entry)) select(entry); });
+  entry.points?.addEventListener("input", () => setPoints(togetherBox(entry)?.checked ? others() : [], entry.points.value, "typing"));
+  entry.comment.addEventListener("input", () => { lastComment = entry.comment.value.trim() || lastComment; });
+  entry.element.querySelector(".share")?.addEventListener("click", () => addComment(others(), entry.comment.value.trim()));
+}
+for (const [card, [first, ...rest]] of cards) {
+  // Points that already differ were meant to.
+  if (togetherBox(first)) togetherBox(first).checked = rest.every(entry => entry.points.value === first.points.value);
+  card.addEventListener("click", () => { if (cardOf(current) !== card) select(first); });
 }
 document.addEventListener("saved", listComments);
 listComments();

@@ -1,53 +1,54 @@
-// Sends the entries' changes, one request at a time, and shows what came of them.
+// Sends the entries' changes and asks how things stand, one request at a time.
 
-import { Entry } from "./entry.js";
+import { entries } from "./entry.js";
 import { ask } from "./server.js";
+import { isOfAnotherEdition, showState, showSummary, showTrouble } from "./status.js";
 
 const TYPING_PAUSE_MS = 500;
+const WATCH_MS = 1000;
+const { saveUrl, stateUrl } = document.body.dataset;
 
-export const entries = [...document.querySelectorAll(".entry")].map(element => new Entry(element));
 const inState = (...states) => entries.filter(entry => states.includes(entry.state));
+const reshapes = entry => "reshapes" in entry.element.dataset;
 let queue = Promise.resolve();
 let pause;
+let leaving = 0;
+
+export const isLeaving = () => leaving > 0;
 
 export function saveAll() {
   for (const entry of inState("typing")) entry.show("waiting");
-  return saveWaiting();
-}
-
-export function saveWaiting() {
   showSummary();
-  return queue = queue.then(() => send(inState("waiting", "failed")));
+  return queue = queue.then(send);
 }
 
-async function send(batch) {
+export async function leaveFor(url) {
+  leaving += 1;
+  await saveAll();
+  location.assign(url);
+  setTimeout(() => { leaving -= 1; }, 3 * WATCH_MS);  // the teacher may choose to stay
+}
+
+async function send() {
+  const batch = inState("waiting", "failed");
   if (!batch.length) return;
   const edits = batch.map(entry => entry.edits);
   try {
-    const reply = await ask("zapisz", batch.map(entry => entry.send()));
+    const reply = await (await ask(saveUrl, batch.map(entry => entry.send()))).json();
     batch.forEach((entry, index) => entry.receive(reply.outcomes[index], edits[index]));
-    showProgress(reply.progress);
+    showState(reply);
+    if (batch.some(entry => reshapes(entry) && entry.state === "saved") && isOfAnotherEdition()) location.reload();
   } catch (error) {
     batch.forEach((entry, index) => entry.receive({ status: "failed", message: error.message }, edits[index]));
+    showSummary();
   }
-  showSummary();
   document.dispatchEvent(new Event("saved"));
 }
 
-function showProgress(counts) {
-  document.querySelectorAll("nav a").forEach((tab, index) => {
-    const [value, max] = counts[index];
-    tab.querySelector("small").textContent = `${value}/${max}`;
-    Object.assign(tab.querySelector("progress"), { max: max || 1, value });
-  });
-}
-
-function showSummary() {
-  const summary = document.getElementById("saving");
-  const failures = entries.filter(entry => entry.hasFailed).length;
-  const usual = entries.some(entry => entry.isUnsaved) ? "Zapisuję…" : "Wszystko zapisane";
-  summary.textContent = failures ? `Niezapisane wpisy: ${failures}` : usual;
-  summary.classList.toggle("failed", failures > 0);
+async function watchServer() {
+  const look = () => ask(stateUrl).then(reply => reply.json()).then(showState, error => showTrouble(error.message));
+  await (queue = queue.then(send).then(look));
+  setTimeout(watchServer, WATCH_MS);
 }
 
 function watch(entry) {
@@ -59,21 +60,23 @@ function watch(entry) {
     entry.edit("typing");
     showSummary();
     clearTimeout(pause);
-    if (event.target !== entry.points) pause = setTimeout(saveAll, TYPING_PAUSE_MS);  // "1" may be half of "15"
+    // Half of a number or of an address is another one.
+    if (event.target.matches("textarea")) pause = setTimeout(saveAll, TYPING_PAUSE_MS);
   });
   entry.element.addEventListener("change", saveAll);
   entry.element.addEventListener("focusout", saveAll);
-  onClick(".outdated button", () => entry.edit("waiting"));
+  onClick(".outdated button", () => entry.edit());
   onClick(".mine", () => entry.keepMine());
   onClick(".theirs", () => entry.keepTheirs());
 }
 
 function saveOnLeaving(event) {
   const batch = inState("typing", "waiting", "failed");
-  if (batch.length) ask("zapisz", batch.map(entry => entry.send()), true).catch(() => {});
+  if (batch.length) ask(saveUrl, batch.map(entry => entry.send()), true).catch(() => {});
   if (entries.some(entry => entry.hasFailed)) event.preventDefault();
 }
 
 entries.forEach(watch);
 addEventListener("beforeunload", saveOnLeaving);
 saveAll();
+setTimeout(watchServer, WATCH_MS);
