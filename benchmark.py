@@ -1,22 +1,26 @@
 """Measures the speed targets, as ratios within one run: `python benchmark.py [PART]...`.
 
-The parts are `pytest`, `diagnosis`, `sledz`, `pokaz`, `ocen`, `regrade` and `suite`.
-`pokaz` needs Linux, to pin its baseline.
+The parts are `pytest`, `diagnosis`, `sledz`, `pokaz`, `ocen`, `regrade`, `przejrzyj` and `suite`.
+`pokaz` and `przejrzyj` need Linux.
 """
 
+import json
 import shutil
+import signal
 import statistics
 import subprocess
 import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from itertools import product
 from pathlib import Path
+from typing import Any
+from urllib.request import ProxyHandler, Request, build_opener
 
 import psutil
 
@@ -38,6 +42,9 @@ MISTAKES = {
     "zadanie3": ("cv=cv", "cv=3"),
     "zadanie4": ("random_state=42", "random_state=0"),
 }
+MARKS_HEADER = "praca;pozycja;punkty;komentarz\n"
+
+Ask = Callable[..., Any]  # sends a request to the marking page, and returns its JSON
 
 
 def measure(*command: str | Path, status: int = 0, cwd: Path = ROOT) -> tuple[float, float]:
@@ -75,7 +82,7 @@ def long_run(*command: str | Path, cwd: Path = ROOT) -> tuple[float, float]:
 
 def report(name: str, value: float, target: float | None = None) -> None:
     verdict = f"target {target:g}: {'met' if value <= target else 'MISSED'}" if target else ""
-    print(f"{name:58}{value:8.2f}  {verdict}", flush=True)
+    print(f"{name:58}{value:9.3f}  {verdict}", flush=True)
 
 
 def public_tests(task: str, *options: str, status: int = 0) -> float:
@@ -174,41 +181,47 @@ def ocen(scratch: Path) -> None:
     report("ocen, 90 submissions against 10, memory", large[1] / small[1])
 
 
-def regrade(scratch: Path) -> None:
-    """A class from Moodle, with answers and two rosters. One work is graded, and its verdict is copied to the rest."""
-    course, own = load_course(ROOT), read_files(ROOT / "rozwiazania", "*.py", "*.md")
+def graded_class(scratch: Path, size: int, root: Path = ROOT) -> tuple[list[str | Path], Path, list[str]]:
+    """The command that grades it, its results and its works' names. It is from Moodle, with answers and two rosters.
 
-    def hand_in(home: Path, number: int) -> str:
-        name = f"Osoba N{number}_{number}_assignsubmission_file"
-        write_files(home / name / "zadania", {file: text + b"\n# %d\n" % number for file, text in own.items()})
+    One work is graded, and its verdict is copied to the rest.
+    """
+    course, own = load_course(root), read_files(ROOT / "rozwiazania", "*.py", "*.md")
+    works, out, numbers = scratch / f"prace{size}", scratch / f"wyniki{size}", range(1, size + 1)
+
+    def hand_in(number: int) -> str:
+        name, signature = f"Osoba N{number}_{number}_assignsubmission_file", b"\n# %d\n" % number
+        files = {file: text.replace(b"\n## ", signature + b"\n## ") + signature for file, text in own.items()}
+        write_files(works / name / "zadania", files)
         return name
 
+    first = hand_in(1)
+    rosters = {
+        "arkusz.csv": "Identifier,Full name,Email address,Grade,Maximum grade\n"
+        + "".join(f"Participant {n},Osoba N{n},o{n}@example.org,,10\n" for n in numbers),
+        "usos.csv": "nr_albumu;nazwisko;imie;email\n"
+        + "".join(f"{100000 + n};N{n};Osoba;o{n}@example.org\n" for n in numbers),
+    }
+    write_files(scratch, {name: text.encode() for name, text in rosters.items()})
+    command: list[str | Path] = [*KATA, "ocen", works, "--do", out]
+    measure(*command, *(f"--lista={scratch / name}" for name in rosters), cwd=root)
+    names, folder = list(map(hand_in, numbers)), open_folder(out, course)
+    with ExitStack() as stack:
+        take_in(folder, works, find_submissions(works, course, stack).submissions, 0, {})
+    (graded,) = folder.works()[first]
+    folder.keep(
+        replace(each, results=graded.results, tests_digest=graded.tests_digest) for (each,) in folder.works().values()
+    )
+    measure(*command, cwd=root)
+    return command, out, names
+
+
+def regrade(scratch: Path) -> None:
     def after_a_new_mark(size: int) -> float:
-        works, out, numbers = scratch / f"prace{size}", scratch / f"wyniki{size}", range(1, size + 1)
-        first = hand_in(works, 1)
-        rosters = {
-            "arkusz.csv": "Identifier,Full name,Email address,Grade,Maximum grade\n"
-            + "".join(f"Participant {n},Osoba N{n},o{n}@example.org,,10\n" for n in numbers),
-            "usos.csv": "nr_albumu;nazwisko;imie;email\n"
-            + "".join(f"{100000 + n};N{n};Osoba;o{n}@example.org\n" for n in numbers),
-        }
-        write_files(scratch, {name: text.encode() for name, text in rosters.items()})
-        command: list[str | Path] = [*KATA, "ocen", works, "--do", out]
-        measure(*command, *(f"--lista={scratch / name}" for name in rosters))
-        for number in numbers:
-            hand_in(works, number)
-        folder = open_folder(out, course)
-        with ExitStack() as stack:
-            take_in(folder, works, find_submissions(works, course, stack).submissions, 0, {})
-        (graded,) = folder.works()[first]
-        folder.keep(
-            replace(each, results=graded.results, tests_digest=graded.tests_digest)
-            for (each,) in folder.works().values()
-        )
-        measure(*command)
+        command, out, names = graded_class(scratch, size)
 
         def marked() -> float:
-            (out / "reczne.csv").write_text(f"praca;pozycja;punkty;komentarz\n{first};korekta;-1;{time.time()}\n")
+            (out / "reczne.csv").write_text(f"{MARKS_HEADER}{names[0]};korekta;-1;{time.time()}\n")
             return measure(*command)[0]
 
         return in_floors(marked, 3)
@@ -219,12 +232,68 @@ def regrade(scratch: Path) -> None:
     report("ocen again, 900 against 90", large / small, 10)
 
 
+def przejrzyj(scratch: Path) -> None:
+    """Every answer already has a mark and a comment. Saves come at uneven times, so that some meet an export."""
+    root = copy_course(scratch)
+    with (root / "kurs.toml").open("a") as settings:
+        settings.write("\n[oceny]\nza_odpowiedz = 2\n")
+    headings = [question.heading for question in load_course(root).questions]
+    for size in (90, 900):
+        _, out, names = graded_class(scratch, size, root)
+        lines = (f"{name};{heading};1;Brakuje uzasadnienia.\n" for name, heading in product(names, headings))
+        (out / "reczne.csv").write_text(MARKS_HEADER + "".join(lines))
+        unit = statistics.median(floor() for _ in range(3))
+        with marking_page(root, out) as ask:
+            until_exported(ask)
+            saves = sorted(timed_save(ask, name, pause=number % 5 / 2) for number, name in enumerate(names[:40]))
+            report(f"przejrzyj, a save with {size} students, median (floors)", saves[20] / unit, 0.05)
+            report("  the slowest of 40", saves[-1] / unit)
+            report("  from the last save to fresh exports", until_exported(ask) / unit)
+
+
+@contextmanager
+def marking_page(root: Path, results: Path) -> Iterator[Ask]:
+    command: list[str | Path] = [*KATA, "przejrzyj", results, "--bez-przegladarki"]
+    with subprocess.Popen(command, cwd=root, stdout=subprocess.PIPE, text=True) as server:
+        url = next(line for line in server.stdout or [] if "http://" in line).split()[-1]
+        headers = {"Origin": url.rsplit("/", 2)[0], "Content-Type": "application/json"}
+
+        def ask(path: str, body: object = None) -> Any:
+            request = Request(url + path, json.dumps(body).encode() if body else None, headers)
+            return json.load(build_opener(ProxyHandler({})).open(request))
+
+        try:
+            yield ask
+        finally:
+            server.send_signal(signal.SIGINT)
+            server.communicate()
+
+
+def timed_save(ask: Ask, name: str, pause: float) -> float:
+    change = {"work": name, "position": "Pytanie 1", "value": {"points": "2", "comment": ""}}
+    unseen = change | {"seen": [], "basis": {"version": None, "scale": None}}
+    (line,) = ask("zapisz", [unseen])["outcomes"]  # a conflict, which tells what a page would have shown
+    time.sleep(pause)
+    start = time.perf_counter()
+    (outcome,) = ask("zapisz", [change | {"seen": [line["value"]], "basis": line["basis"]}])["outcomes"]
+    if outcome["status"] != "saved":
+        sys.exit(f"a mark was not saved: {outcome}")
+    return time.perf_counter() - start
+
+
+def until_exported(ask: Ask) -> float:
+    start = time.perf_counter()
+    while not ask("stan")["isExported"]:
+        time.sleep(0.2)
+    return time.perf_counter() - start
+
+
 def suite(_: Path) -> None:
     report("the README's test command (floors)", long_run(*PYTEST, "tests", "--rozwiazania", "-n", "2")[0], 45)
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (pytest, diagnosis, sledz, pokaz, ocen, regrade, suite)}
+    parts = {part.__name__: part for part in (pytest, diagnosis, sledz, pokaz, ocen, regrade, przejrzyj, suite)}
     report("floor (s)", statistics.median(floor() for _ in range(3)))
     for name in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as folder:
