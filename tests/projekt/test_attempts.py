@@ -8,10 +8,11 @@ import pytest
 from kata.course import BadInput, load_course
 from kata.teacher.collecting import reading
 from kata.teacher.files.folders import read_files, write_files
+from kata.teacher.grades.gradebook import Gradebook
 from tests.projekt import systems
 from tests.projekt.archives import zipped
 from tests.projekt.helpers import copy_sample
-from tests.projekt.ledgers import CODE, HEADER, SMALL, SOLVED, Grader, moodle, work
+from tests.projekt.ledgers import CODE, HEADER, SMALL, SOLVED, Grader, moodle, opened, work
 from tests.projekt.systems import grades_table, protocol, worksheet
 
 A, B = moodle("Osoba A", 1), moodle("Osoba B", 2)
@@ -216,6 +217,14 @@ def test_one_partner_of_a_pair_can_be_corrected(teacher, partner):
     assert read_files(teacher.out, "prace/para+*") == own
     with pytest.raises(BadInput, match="tylko w pozycji korekta"):
         teacher.mark(f"{partner};wstrzymaj;;")
+
+
+def test_a_work_stays_in_the_lab_group_of_its_first_attempt(teacher):
+    a, b, c = (moodle(f"Osoba {letter}", number) for number, letter in enumerate("ABC", 1))
+    teacher.grade(work(f"pon/{a}", 3) | work(f"wt/{b}", 3))
+    teacher.grade(work(a, 5) | work(c, 5), "spóźnione")
+    papers = Gradebook(opened(teacher.out, SMALL)).papers
+    assert [papers[name].groups for name in (a, b, c)] == [{"pon"}, {"wt"}, {"spóźnione"}]
 
 
 def test_marks_given_on_an_old_scale_are_flagged(teacher):

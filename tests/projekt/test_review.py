@@ -14,7 +14,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kata.teacher.exports import export, is_exported
+from kata.teacher.exports import export, is_exported, mend_exports
 from kata.teacher.files import spreadsheets
 from kata.teacher.grades.gradebook import Gradebook
 from kata.teacher.ledger import folder, marks, marks_file
@@ -180,6 +180,8 @@ def test_a_mark_saved_during_an_export_does_not_wait_and_leaves_it_stale(group):
     assert client.get("stan").json["isExported"] and group.column("razem")["Osoba 01"] == "102"
     group.settle("za_odpowiedz = 2\nprogi = {zal = 50}")
     assert not client.get("stan").json["isExported"]
+    mend_exports(group.folder())  # an appeal may be repeated in a folder with other settings
+    assert group.column("stopien")["Osoba 01"] == "4,5"
 
 
 def test_a_refused_mark_keeps_its_comment_and_does_not_confirm_the_old_points(group):

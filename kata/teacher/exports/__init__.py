@@ -46,14 +46,17 @@ def export(book: Gradebook) -> Exported:
         _note_as_shown(book)
         put_aside = replace_all(folder, files)
         attempts.make_folders(book)
-        folder.journal.add(Kind.EXPORTED, {"from": _source(folder, book.revision)})
+        folder.journal.add(
+            Kind.EXPORTED, {"record": _record(folder, book.revision), "course": fingerprint(book.course)}
+        )
     return Exported(notes, put_aside, list(to_upload))
 
 
 def mend_exports(folder: ResultsFolder) -> None:
     """Finishes what a command that was stopped has left undone. A locked file does not stop this command too."""
     try:
-        notes = [] if is_exported(folder) or not any(folder.revision.values()) else export(Gradebook(folder)).put_aside
+        is_due = any(folder.revision.values()) and not _agree_with_the_journal(folder)
+        notes = export(Gradebook(folder)).put_aside if is_due else []
     except Fault as fault:
         notes = [str(fault)]
     for line in notes:
@@ -62,12 +65,17 @@ def mend_exports(folder: ResultsFolder) -> None:
 
 def is_exported(folder: ResultsFolder) -> bool:
     """Whether the exports agree with the course, and with the journal as it was last read."""
-    return folder.journal.latest(Kind.EXPORTED).get("from") == _source(folder, folder.revision)
+    is_of_this_course = folder.journal.latest(Kind.EXPORTED).get("course") == fingerprint(folder.course)
+    return is_of_this_course and _agree_with_the_journal(folder)
 
 
-def _source(folder: ResultsFolder, revision: dict[str, int]) -> dict[str, object]:
+def _agree_with_the_journal(folder: ResultsFolder) -> bool:
+    return folder.journal.latest(Kind.EXPORTED).get("record") == _record(folder, folder.revision)
+
+
+def _record(folder: ResultsFolder, revision: dict[str, int]) -> dict[str, int]:
     """A later entry on a written file shows that another export was begun."""
-    return {**revision, Kind.WRITTEN: folder.journal.last_ids[Kind.WRITTEN], "course": fingerprint(folder.course)}
+    return revision | {Kind.WRITTEN: folder.journal.last_ids[Kind.WRITTEN]}
 
 
 def _note_as_shown(book: Gradebook) -> None:

@@ -37,6 +37,7 @@ def feedback(row: Row) -> bytes:
         return contents.folder.journal.file(attempt.old_page)
     shown = {step.task for step in paper.course.steps if position_of(step) in paper.marks}
     shown |= {result.step.task for result in attempt.results or []}
+    shown |= {each.task for each in paper.course.questions if each.task and each.heading in paper.to_mark}
     page = TEMPLATES.get_template("feedback.html").render(
         course=paper.course,
         subject=row.person.name if paper.personal and row.person and row.person.name else paper.title,

@@ -122,9 +122,7 @@ class MarksFile:
         for number, cells in lines[1:]:
             try:
                 if "".join(cells[len(header) :]).strip():
-                    raise ValueError(
-                        "jest więcej pól niż kolumn. Tekst ze znakiem rozdzielającym pola weź w cudzysłów."
-                    )
+                    raise ValueError("jest więcej pól niż kolumn. Tekst ze znakiem, który je dzieli, weź w cudzysłów.")
                 mark = checked(self._folder.course, self._history.bound(self._mark(cells)))
                 self._check_what_it_names(mark)
                 if (first := numbers.setdefault(mark.key, number)) != number:

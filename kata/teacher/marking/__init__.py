@@ -33,10 +33,8 @@ def review(root: Path, path: Path, port: int, open_browser: bool) -> None:
         app, url = make_app(desk, news, token, port), f"http://{LOOPBACK}:{port}/{token}/"
         server = make_server(LOOPBACK, port, app, threaded=True, request_handler=_QuietHandler, fd=listener.fileno())
         with suppress(KeyboardInterrupt):
-            say(f"Strona do oceniania: {url}")
-            say(
-                "Każda zmiana od razu trafia do reczne.csv, a tabele i strony odświeżają się same. Ctrl+C kończy pracę."
-            )
+            say(f"Strona do oceniania: {url}\nUstawienia: {root / 'kurs.toml'}")
+            say("Zmiany od razu trafiają do reczne.csv, a tabele i strony odświeżają się same. Ctrl+C kończy pracę.")
             if open_browser:  # some browsers return only when they are closed
                 threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
             server.serve_forever()

@@ -44,7 +44,8 @@ def _tell(**news: object) -> None:
 
 
 def _main(root: str, path: str) -> None:
-    exporter, listening = _Exporter(Path(root), Path(path)), threading.Thread(target=sys.stdin.buffer.read, daemon=True)
+    exporter = _Exporter(Path(root), Path(path))
+    listening = threading.Thread(target=os.read, args=(sys.stdin.fileno(), 1), daemon=True)
     listening.start()
     while listening.is_alive():
         start = time.monotonic()

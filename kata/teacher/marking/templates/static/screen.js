@@ -1,6 +1,15 @@
 // What the teacher can see, and the line at the bottom that tells them what a key did.
 
+import { recall, store } from "./stored.js";
+
 const notice = document.getElementById("notice");
+notice.textContent = recall("notice");
+store("notice", null);
+
+export function reloadWithNotice() {
+  store("notice", notice.innerText);
+  location.reload();
+}
 
 export function isOnScreen(element) {
   const { left, top, width, height } = element.getBoundingClientRect();

@@ -57,7 +57,6 @@ export function replay(direction) {
     stacks[opposite].push(apply(step));
     reveal(first);
     tell(`${done}. `, ...names(touched), `, ${first.position}: ${change}.`);
-    if (touched.some(entry => "reshapes" in entry.element.dataset)) store("notice", document.getElementById("notice").innerText);
   } else {
     warn(`Tej zmiany nie można ${verb}: wpis zmieniono później gdzie indziej albo nie ma go już na tej stronie.`);
   }
@@ -112,10 +111,8 @@ function remember({ detail: { entry, before } }) {
 }
 
 export function resume() {
-  const [direction, notice] = [recall("replay"), recall("notice")];
+  const direction = recall("replay");
   store("replay", null);
-  store("notice", null);
-  if (notice) tell(notice);
   if (direction && stacks[direction].at(-1)?.page === location.href) replay(direction);
 }
 
