@@ -59,6 +59,11 @@ class Question:
     task: str | None
     points: Decimal = Decimal(0)
 
+    @property
+    def opening(self) -> str:
+        """Enough to tell the question by, and short enough to stay in one line however the text is wrapped."""
+        return self.text[:40]
+
 
 @dataclass(frozen=True)
 class Topic:

@@ -117,7 +117,7 @@ def _is_harmless(file: _File, course: Course, gaps: Gaps) -> bool:
 
 def _may_answer(file: _File, course: Course) -> bool:
     """Of a file that is otherwise accounted for. A comment in code counts only if it says that it is an answer."""
-    asked = [question.text[:40] for question in course.questions]
+    asked = [question.opening for question in course.questions]
     asked += [question.heading for question in course.questions if not question.task]
     labelled = re.compile(rf"(?i)[#\"']\s*(odpowied[zź]\s*[:\d]|{'|'.join(map(re.escape, asked))})")
     if any(map(labelled.search, file.code)):
@@ -127,7 +127,7 @@ def _may_answer(file: _File, course: Course) -> bool:
 
 def _has_own_words(lines: list[str], course: Course) -> bool:
     """Any words of the student's after a question, or after the end of our text. In their own, also any sentence."""
-    asked = [text for question in course.questions for text in (question.heading, question.text[:40])]
+    asked = [text for question in course.questions for text in (question.heading, question.opening)]
     first = next((n for n, line in enumerate(lines) if any(text in line for text in asked)), len(lines))
     if is_our_text(lines, course):
         end = max(n for n, line in enumerate(lines) if line in our_lines(course))

@@ -45,7 +45,7 @@ def has_additions(lines: Sequence[str], course: Course) -> bool:
     """Of a part of our text. A line that resembles ours was edited by the teacher, unless a question stands in it."""
     ours = our_lines(course)
     changed = set(lines) - ours
-    has_question = any(question.text[:40] in line for question in course.questions for line in changed)
+    has_question = any(question.opening in line for question in course.questions for line in changed)
     if has_question or len(changed) > len(ours):
         return True
     return not all(difflib.get_close_matches(line, ours, cutoff=0.5) for line in changed)
