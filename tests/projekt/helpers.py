@@ -130,7 +130,7 @@ class Background:
     """`kata` left running, and killed at the end of the `with` block."""
 
     def __init__(self, *arguments, cwd=ROOT):
-        command, env = kata_command(arguments), os.environ | {"PYTHONIOENCODING": "utf-8"}
+        command, env = kata_command(arguments), os.environ | {"PYTHONIOENCODING": "utf-8", "PYTHONPATH": str(ROOT)}
         self.process = subprocess.Popen(command, cwd=cwd, env=env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
         self._lines = queue.SimpleQueue()
         threading.Thread(target=lambda: [self._lines.put(line) for line in self.process.stdout], daemon=True).start()
