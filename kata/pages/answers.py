@@ -16,6 +16,8 @@ _NOT_MARKDOWN = re.compile(
         (?!\s){_CHARACTER}++(?<!\s)
         | (?=[^$\n]*[\\^_=])[^$`\n]++  # with a space inside a dollar, only these signs tell it from two prices
       )\$(?!\d)
+    | \\\((?P<in_parentheses>(?:(?!\\[()]){_CHARACTER})++)\\\)
+    | \\\[(?P<in_brackets>(?:(?!\\[][]){_CHARACTER})++)\\\]
     | (?<=[\w)\]}}|%])\*++(?=[\w(\[{{|])  # as emphasis, `2**4 albo 2**6` would read "24 albo 26"
     """,
     re.VERBOSE,
@@ -51,8 +53,8 @@ def _as_typed(found: re.Match[str]) -> str:
 
 
 def _drawn(found: re.Match[str]) -> str:
-    latex = found["display"] or found["inline"] or ""
+    latex = found[found.lastgroup] if found.lastgroup else ""
     if "\n" in found[0] and found.string[: found.start()].rpartition("\n")[2].lstrip().startswith(">"):
         latex = re.sub(r"(?m)^[ >]+", "", latex)  # the marks of the quotation that it stands in
-    drawn = latex.strip() and mathml(latex, is_display=bool(found["display"]))
+    drawn = latex.strip() and mathml(latex, is_display=found.lastgroup in ("display", "in_brackets"))
     return drawn or _as_typed(found).replace("\n", "<br>")

@@ -126,6 +126,13 @@ def kinds(score):
     return {row["krok"]: row["rodzaj"] for row in score["kroki"]}
 
 
+def wait_until(condition, process=None):
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < deadline and (process is None or process.poll() is None)
+        time.sleep(0.02)
+
+
 class Background:
     """`kata` left running, and killed at the end of the `with` block."""
 
@@ -150,7 +157,4 @@ class Background:
         return printed
 
     def wait_until(self, condition):
-        deadline = time.monotonic() + PATIENCE
-        while not condition():
-            assert self.process.poll() is None and time.monotonic() < deadline
-            time.sleep(0.02)
+        wait_until(condition, self.process)

@@ -19,6 +19,7 @@ def drawn(text):
     [
         (r"Gdy $\alpha_1 < p_*$ i **$k^2$**", [("inline", "α1<p*"), ("inline", "k2")]),
         (r"$\hat{y}_i \, \hat{y}_{j}$ $<b>$", [("inline", "y^iy^j"), ("inline", "<b>")]),
+        (r"\(\alpha (x)\) i \[ R_1[2] \]", [("inline", "α(x)"), ("block", "R1[2]")]),
         (r"$ \frac{1}{n} $", [("inline", "1n")]),
         ("Za 5$ albo 6 $ mamy $x$", [("inline", "x")]),
         ("$92% > 0{,}9$", [("inline", "92%>0,9")]),

@@ -5,7 +5,6 @@ import re
 import signal
 import socket
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 from unittest.mock import patch
 from urllib.request import ProxyHandler, Request, build_opener
@@ -23,7 +22,7 @@ from kata.teacher.marking import saving
 from kata.teacher.marking.app import make_app
 from kata.teacher.marking.desk import Desk
 from kata.teacher.marking.refreshing import News
-from tests.projekt.helpers import COURSE, PATIENCE, Background, copy_sample, run, run_kata
+from tests.projekt.helpers import COURSE, PATIENCE, Background, copy_sample, run, run_kata, wait_until
 from tests.projekt.marking import HOSTILE, QUESTION, Marking
 
 HOME = "http://127.0.0.1:8000"
@@ -335,8 +334,5 @@ def test_the_command_does_not_end_well_with_stale_exports(group):
 def test_the_exports_are_refreshed_even_if_the_command_is_killed(group):
     with Background("przejrzyj", group.path, "--bez-przegladarki", cwd=group.root) as command:
         assert saved_through(command, Client(group).change("Osoba 01", value("2")))
-    deadline = time.monotonic() + PATIENCE
-    while not is_exported(group.folder()):
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
+    wait_until(lambda: is_exported(group.folder()))
     assert group.column("razem")["Osoba 01"] == "102"

@@ -15,7 +15,7 @@ from kata.teacher.marking.app import make_app
 from kata.teacher.marking.desk import Desk
 from kata.teacher.marking.refreshing import refreshed
 from tests.projekt import systems
-from tests.projekt.helpers import PATIENCE, copy_sample, needs, run_kata
+from tests.projekt.helpers import PATIENCE, copy_sample, needs, run_kata, wait_until
 from tests.projekt.ledgers import moodle, work
 from tests.projekt.marking import GINI_FAILED, Marking
 
@@ -128,6 +128,39 @@ def test_marks_typed_at_full_speed_reach_the_students_that_were_shown(group, ope
     assert group.column("za_odpowiedzi") == due | {"Osoba 01": "", "Osoba 02": ""}
 
 
+def test_a_number_is_judged_whole_and_a_later_digit_corrects_it(group, open_tab):
+    page = open_tab("pytanie/1")
+    page.clock.set_fixed_time(0)
+    press(page, "ArrowDown", *"0,5", "Escape")
+    for slip in ("10", "15", "2,5", "120", "7"):
+        press(page, *slip, "Escape")
+        expect(page.locator("#notice")).to_contain_text(f"{slip} to więcej niż 2 pkt")
+        until_saved(page)
+        assert group.written() == ["Osoba 03;Zadanie 2;0,5;"]
+    for second, keys, due in [(1, "1", "1"), (2, "0", "0"), (3, ",", "0"), (9, "5", "0,5")]:
+        page.clock.set_fixed_time(second)
+        press(page, keys)
+        until_saved(page)
+        assert group.written() == [f"Osoba 03;Zadanie 2;{due};"]
+
+
+def test_an_arrow_in_the_points_field_goes_to_the_next_answer(group, open_tab):
+    page = open_tab("pytanie/1")
+    of(page, "Osoba 03").get_by_label("Punkty").click()
+    press(page, "0", "ArrowDown", "2")
+    until_saved(page)
+    assert group.written() == ["Osoba 03;Zadanie 2;0;", "Osoba 04;Zadanie 2;2;"]
+
+
+def test_a_row_whose_answer_has_scrolled_away_is_not_marked(group, open_tab):
+    add_answers(group, 30)
+    page = open_tab("pytanie/1")
+    of(page, "Osoba 02").evaluate("row => { row.focus(); row.scrollIntoView(); }")
+    press(page, "2")
+    expect(page.locator("#notice")).to_contain_text("nie widać")
+    assert group.written() == []
+
+
 def test_a_comment_takes_several_lines(group, open_tab):
     page = open_tab("pytanie/1")
     press(page, "ArrowDown", "Enter")
@@ -179,7 +212,8 @@ def test_a_long_answer_is_marked_while_its_beginning_is_read(group, open_tab):
         group.hand_in(name, "Akapit.\n\n" * 80)
     page = open_tab("pytanie/1")
     expect(page.get_by_text("Akapit.").first).to_be_in_viewport()
-    press(page, "1", "2")
+    expect(page.locator("main.covered")).to_be_visible()
+    press(page, "2")
     until_saved(page)
     assert group.written() == ["Osoba 01;Zadanie 2;2;", "Osoba 02;Zadanie 2;2;"]
 
@@ -197,7 +231,8 @@ def test_marking_together_shares_a_comment_only_when_asked(group, open_tab):
 
 def test_a_refused_mark_does_not_drop_its_comment(group, open_tab):
     page = open_tab("pytanie/1")
-    press(page, "ArrowDown", "7", "Enter", *"Zostaje", "Escape")
+    of(page, "Osoba 03").get_by_label("Punkty").click()
+    press(page, "7", "Enter", *"Zostaje", "Escape")
     expect(page.locator(".current .status")).to_contain_text("od 0 do 2 pkt")
     assert group.written() == ["Osoba 03;Zadanie 2;;Zostaje"]
     press(page, "1")
@@ -208,7 +243,7 @@ def test_a_refused_mark_does_not_drop_its_comment(group, open_tab):
 def test_every_change_is_undone_in_sight_and_by_name(group, open_tab):
     add_answers(group, 30)
     page, notice = open_tab("pytanie/1"), "#notice"
-    press(page, "2", "ArrowDown", "1", "0", "Enter", *"Uwaga", "Escape", *["ArrowDown"] * 20)
+    press(page, "2", "ArrowDown", "1", "Escape", "0", "Enter", *"Uwaga", "Escape", *["ArrowDown"] * 20)
     until_saved(page)
     marked, third = group.written(), group.written()[2].partition(";")[0]
     press(page, "ArrowRight")
@@ -256,7 +291,7 @@ def test_a_failed_save_is_shown_and_tried_again(group, open_tab, monkeypatch):
     until_saved(page)
     assert group.written() == ["Osoba 03;Zadanie 2;1;"]
     page.route("**/zapisz", lambda route: route.abort())
-    press(page, "2")
+    press(page, "Escape", "2")
     page.get_by_text("Nie zapisano. Brak połączenia").wait_for()
 
 
@@ -287,11 +322,13 @@ def test_the_exports_follow_marks_and_settings_and_the_page_says_when_they_canno
     until_fresh(page)
     assert group.column("stopien")["Osoba 01"] == "zal"
     (group.path / "oceny.csv").unlink()
-    (group.path / "oceny.csv").mkdir()
-    press(page, "1")
-    expect(page.locator("#fault")).to_contain_text("oceny.csv")
+    wait_until((group.path / "oceny.csv").exists)
+    (group.path / "usos.csv").mkdir()
+    group.list_people("nr_albumu\n1")
+    press(page, "Escape", "1")
+    expect(page.locator("#fault")).to_contain_text("usos.csv")
     expect(page.locator("#exports")).to_contain_text("nieaktualne")
-    (group.path / "oceny.csv").rmdir()
+    (group.path / "usos.csv").rmdir()
     until_fresh(page)
     assert group.column("razem")["Osoba 01"] == "101"
 
@@ -315,7 +352,7 @@ def test_kata_ocen_runs_while_the_page_is_in_use(group, open_tab, tmp_path):
     late.start()
     while late.is_alive():
         for key in "01":
-            press(page, key)
+            press(page, key, "Escape")
             until_saved(page)
     assert [done.returncode for done in runs] == [0, 0], runs[-1].stdout
     page.get_by_text("Wczytaj stronę ponownie").click()
@@ -367,7 +404,7 @@ def test_the_attempt_the_owner_and_removal_are_chosen_on_the_page(group, open_ta
     assert group.column("proba")["Osoba 01"] == "1" and "Przy czterech" in page.inner_text("main")
     page.locator(".owner input").fill("c@x")
     press(page, "Enter")
-    expect(line(page, "osoba")).to_contain_text("Nie ma na nich jednej osoby 'c@x'")
+    expect(line(page, "osoba")).to_contain_text("„c@x” nie wskazuje jednej osoby")
     page.locator(".owner input").fill("a@x 222")
     reloading(lambda: press(page, "Enter"))
     of(page, "222").get_by_label("Punkty").fill("-50")
@@ -380,7 +417,7 @@ def test_the_attempt_the_owner_and_removal_are_chosen_on_the_page(group, open_ta
     assert "Osoba 01" not in group.column("razem")
     expect(open_tab("prace").locator("h1:text('Usunięte') + ul")).to_contain_text("Osoba 01")
     reloading(lambda: press(page, "Control+z"))
-    expect(page.locator("#notice")).to_contain_text("Cofnięto. Osoba 01, usun")
+    expect(page.locator("#notice")).to_contain_text("Cofnięto. Osoba 01, usunięcie pracy")
     assert systems.usos_imports((group.path / "usos.csv").read_bytes()) == usos
 
 

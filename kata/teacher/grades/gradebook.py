@@ -42,9 +42,7 @@ class Row:
         paper = self.paper
         remarks = [*self.extra_remarks, *(paper.remarks if paper else [])]
         if paper and paper.is_flagged and CHECKED in paper.outdated and paper.attempt.results is not None:
-            remarks.append(
-                flag(f"Wpis „{CHECKED}” dotyczy wcześniejszej wersji; po obejrzeniu tej zmień jego komentarz.")
-            )
+            remarks.append(flag(f"Wpis „{CHECKED}” nie obejmuje tej wersji albo tych uwag. Potwierdź go lub zmień."))
         return remarks
 
     @property

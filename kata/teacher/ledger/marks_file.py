@@ -149,7 +149,7 @@ class MarksFile:
             raise ValueError(f"ostatnia próba pracy {mark.work} ma numer {last}.")
         if mark.position == OWNER and not (mark.owners and self.people.issuperset(mark.owners)):
             unknown = "".join(
-                f" Nie ma na nich jednej osoby {each!r}." for each in mark.owners if each not in self.people
+                f" „{each}” nie wskazuje jednej osoby." for each in mark.owners if each not in self.people
             )
             raise ValueError(
                 f"pozycja {OWNER} potrzebuje w komentarzu e-maila, numeru albumu albo loginu z list.{unknown}"

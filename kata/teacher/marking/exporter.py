@@ -13,6 +13,8 @@ from pathlib import Path
 
 from kata.course import BadInput, Fault
 from kata.teacher.exports import export, is_exported
+from kata.teacher.ledger.folder import ResultsFolder
+from kata.teacher.ledger.journal import Kind
 from kata.teacher.marking.desk import Desk
 
 _QUIET_SECONDS = 0.5  # in which nothing changes, before an export begins
@@ -23,19 +25,26 @@ class _Exporter:
         self._root, self._path = root, path
         self._desk: Desk | None = None
         self._seen: object = None
-        self._is_due = True  # whatever the journal says: a file may be missing, or the last try has failed
+        self._left: object = None  # the tables' files as the last export left them; None unless it has succeeded
 
     def refresh(self, at_once: bool) -> None:
         try:
             self._desk = self._desk or Desk(self._root, self._path)
             book = self._desk.current()
             is_quiet, self._seen = self._seen == book.revision, book.revision
-            if (at_once or is_quiet) and (self._is_due or not is_exported(book.folder)):
-                exported, self._is_due = export(book), False
+            if (at_once or is_quiet) and not (is_exported(book.folder) and self._left == _tables(book.folder)):
+                exported = export(book)
+                self._left = _tables(book.folder)
                 _tell(notes=exported.notes, put_aside=exported.put_aside)
         except (BadInput, Fault, OSError) as error:
-            self._is_due = True
+            self._left = None
             _tell(fault=str(error))
+
+
+def _tables(folder: ResultsFolder) -> dict[str, int]:
+    """When each export at the folder's top was written. A teacher may remove one, or save over it."""
+    ours = folder.journal.latest(Kind.WRITTEN)
+    return {path.name: path.stat().st_mtime_ns for path in folder.path.iterdir() if path.name in ours}
 
 
 def _tell(**news: object) -> None:

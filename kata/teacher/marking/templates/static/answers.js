@@ -3,9 +3,9 @@
 import { entries } from "./entry.js";
 import { saveAll } from "./saving.js";
 import { isOnScreen, warn } from "./screen.js";
-import { closeStep } from "./undo.js";
 
-const most = Number(document.getElementById("answers").dataset.most);
+const list = document.getElementById("answers");
+const most = Number(list.dataset.most);
 const usedComments = document.getElementById("comments");
 const cardOf = entry => entry.element.closest("article");
 const togetherBox = entry => cardOf(entry).querySelector(".together input");
@@ -16,10 +16,28 @@ const isMarked = entry => !entry.isOutdated && Boolean(most ? entry.value?.point
 let current;
 let lastComment = "";
 
+// The edges of an answer, and of the room that is left for it above its fields.
+function edges(entry) {
+  const [answer, fields] = [".written", ".bar-below"].map(part => cardOf(entry).querySelector(part).getBoundingClientRect());
+  return { answer, top: list.getBoundingClientRect().top, bottom: fields.top };
+}
+
+function isInSight(entry) {
+  const { answer, top, bottom } = edges(entry);
+  return Math.min(answer.bottom, bottom) - Math.max(answer.top, top) > 12 && isOnScreen(entry.element);
+}
+
+function showWhetherCovered() {
+  if (!current) return;
+  const { answer, bottom } = edges(current);
+  list.classList.toggle("covered", answer.bottom > bottom + 1);
+}
+
 function select(entry) {
   current?.element.classList.remove("current");
   current = entry;
   entry.element.classList.add("current");
+  showWhetherCovered();
 }
 
 function goTo(entry) {
@@ -32,14 +50,14 @@ function goTo(entry) {
 
 function move(step) {
   if (!current) return;
-  if (!isOnScreen(current.element)) return goTo(entries.find(entry => isOnScreen(entry.element)) ?? current);
+  if (!isInSight(current)) return goTo(entries.find(isInSight) ?? entries.find(entry => edges(entry).answer.bottom > edges(entry).top) ?? current);
   const next = entries[entries.indexOf(markedWith(current).at(step > 0 ? -1 : 0)) + step];
   if (next) goTo(markedWith(next)[0]);
 }
 
 function withCurrent(action) {
   return (...parts) => {
-    if (current && isOnScreen(current.element)) action(...parts);
+    if (current && isInSight(current)) action(...parts);
     else warn("Bieżącej odpowiedzi nie widać, więc nic się nie zmieniło. Kliknij tę, którą oceniasz, albo naciśnij ↓.");
   };
 }
@@ -62,12 +80,12 @@ function addComment(those, comment) {
 
 const reuse = withCurrent(comment => addComment([current], comment));
 
-// Where no mark has two digits, a second one corrects the first.
-export const typePoints = most && withCurrent(typed => {
-  if (most < 10 && /^\d+$/.test(typed)) closeStep();
-  setPoints(markedWith(current), most < 10 ? typed.replace(/^\d+(?=\d)/, "") : typed);
+const give = withCurrent(number => {
+  setPoints(markedWith(current), number);
   saveAll();
 });
+
+export const points = most > 0 && { most, give };
 
 export const commands = {
   "arrowdown": () => move(1),
@@ -109,6 +127,7 @@ for (const [card, [first, ...rest]] of cards) {
   if (togetherBox(first)) togetherBox(first).checked = rest.every(entry => entry.points.value === first.points.value);
   card.addEventListener("click", () => { if (cardOf(current) !== card) select(first); });
 }
+list.addEventListener("scroll", showWhetherCovered);
 document.addEventListener("saved", listComments);
 listComments();
 goTo(entries.find(entry => !isMarked(entry)) ?? entries[0]);

@@ -42,7 +42,7 @@ hideNames.checked = localStorage.getItem("hide-names") === "true";
 hideNames.addEventListener("change", showNames);
 showNames();
 const answers = document.getElementById("answers") ? await import("./answers.js") : {};
-listen({ ...COMMANDS, ...answers.commands }, answers.typePoints);
+listen({ ...COMMANDS, ...answers.commands }, answers.points);
 document.getElementById("group")?.addEventListener("change", chooseGroup);
 document.addEventListener("click", onClick);
 document.querySelector("nav [aria-current=page]").scrollIntoView({ block: "nearest", inline: "center" });

@@ -1,7 +1,7 @@
 // Sends the entries' changes and asks how things stand, one request at a time.
 
 import { entries } from "./entry.js";
-import { reloadWithNotice } from "./screen.js";
+import { reloadWithNotice, warn } from "./screen.js";
 import { ask } from "./server.js";
 import { isOfAnotherEdition, showState, showSummary, showTrouble } from "./status.js";
 
@@ -38,6 +38,7 @@ async function send() {
     const reply = await (await ask(saveUrl, batch.map(entry => entry.send()))).json();
     batch.forEach((entry, index) => entry.receive(reply.outcomes[index], edits[index]));
     showState(reply);
+    if (batch.some(entry => entry.state === "conflict")) warn("Nie zapisano: ten wpis zmieniono gdzie indziej. Wybierz wersję.");
     if (batch.some(entry => reshapes(entry) && entry.state === "saved") && isOfAnotherEdition()) reloadWithNotice();
   } catch (error) {
     batch.forEach((entry, index) => entry.receive({ status: "failed", message: error.message }, edits[index]));

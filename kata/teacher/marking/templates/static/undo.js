@@ -10,6 +10,7 @@ const DIRECTIONS = {
   undo: { opposite: "redo", done: "Cofnięto", verb: "cofnąć" },
   redo: { opposite: "undo", done: "Ponowiono", verb: "ponowić" },
 };
+const LABELS = { wstrzymaj: "wstrzymanie stopnia", usun: "usunięcie pracy", proba: "wybór próby" };
 
 // A step has its page's address, and the line before and after it by each entry's key.
 const stacks = recall("steps") ?? { undo: [], redo: [] };
@@ -56,7 +57,7 @@ export function replay(direction) {
     const change = isSame(before, after) ? "potwierdzenie oceny" : `${first.inWords(after.value)} → ${first.inWords(before.value)}`;
     stacks[opposite].push(apply(step));
     reveal(first);
-    tell(`${done}. `, ...names(touched), `, ${first.position}: ${change}.`);
+    tell(`${done}. `, ...names(touched), `, ${LABELS[first.position] ?? first.position}: ${change}.`);
   } else {
     warn(`Tej zmiany nie można ${verb}: wpis zmieniono później gdzie indziej albo nie ma go już na tej stronie.`);
   }
@@ -81,7 +82,7 @@ function apply({ page, changes }) {
 }
 
 function names(touched) {
-  const alias = touched.length > 1 ? `Prace: ${touched.length}` : "Wyróżniona praca";
+  const alias = touched.length > 1 ? "Prace z wyróżnioną odpowiedzią" : "Wyróżniona praca";
   return [span("name", touched.map(entry => entry.who).join(", ")), span("alias", alias)];
 }
 
