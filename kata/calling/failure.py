@@ -17,6 +17,7 @@ from kata.verdict.values import as_python, zapis
 from kata.verdict.wording import describe
 
 _LONGEST_INLINE = 50
+_IMPORTS = {"np.": "import numpy as np", "pd.": "import pandas as pd"}
 
 
 @cache
@@ -37,18 +38,25 @@ class Call:
         names = chain(inspect.signature(stub_of(step)).parameters, (f"argument{n}" for n in count(2)))  # for *args
         return cls(step.name, dict(zip(names, arguments, strict=False)))
 
+    def large_arguments(self) -> dict[str, Any]:
+        """Those that have no short form in Python."""
+        return {name: value for name, value in self.arguments.items() if as_python(value) is None}
+
     def added_to(self, problem: Problem) -> Problem:
-        """The call as it could be typed. Longer arguments get a line of their own: Python, or else a comment."""
+        """The call as it could be typed. What it needs is one line, since a message indents any further ones."""
         written: list[str] = []
-        lines = []
+        assignments, large = [], self.large_arguments()
         for name, value in self.arguments.items():
-            code = as_python(value)
+            code = "" if name in large else str(as_python(value))
             if code and len(code) <= _LONGEST_INLINE and not code.startswith("pd.DataFrame"):
                 written.append(code if len(self.arguments) == 1 else f"{name}={code}")
             else:
                 written.append(f"{name}={name}" if any("=" in earlier for earlier in written) else name)
-                lines.append(f"{name} = {code}" if code else f"# {name}: {' '.join(zapis(value, depth=1).split())}")
-        return replace(problem, call=f"{self.name}({', '.join(written)})", inputs="\n".join(lines))
+                assignments += [f"{name} = {code}"] if code else []
+        imports = [line for prefix, line in _IMPORTS.items() if prefix in "".join([*written, *assignments])]
+        sizes = [f"# {name}: {' '.join(zapis(value, depth=1).split())}" for name, value in large.items()]
+        inputs = "\n".join(["; ".join([*imports, *assignments]), *sizes])
+        return replace(problem, call=f"{self.name}({', '.join(written)})", inputs=inputs, large=", ".join(large))
 
 
 class Failure(pytest.fail.Exception):  # type: ignore[name-defined]

@@ -18,6 +18,7 @@ class Funkcja:
     def __init__(self, observe: Callable[[Sequence[Any], Sequence[Watch]], Observation], folder: Path) -> None:
         self._observe, self._folder = observe, folder
         self._results: dict[tuple, Wynik] = {}
+        self.last_arguments: tuple = ()
 
     def __call__(self, *arguments: Any) -> Wynik:
         """Tests that check different things about the same call share its result."""
@@ -37,7 +38,7 @@ class Funkcja:
         return any(slowo.encode() in path.read_bytes() for path in self._folder.glob("*.py") if path.is_file())
 
     def _call(self, arguments: tuple) -> Wynik:
-        watchers = active_watchers()
+        watchers, self.last_arguments = active_watchers(), arguments
         seen = self._observe(arguments, [watcher.watch for watcher in watchers])
         for watcher, notes in zip(watchers, seen.notes, strict=True):
             for note in notes:

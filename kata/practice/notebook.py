@@ -1,6 +1,12 @@
-"""A step's verdict in a notebook's cell. The tests run in a child, so an endless loop cannot take the kernel down."""
+"""The tests from a notebook's cell. They run in a child, so an endless loop cannot take the kernel down."""
 
+import pickle
+import subprocess
+import sys
 from collections.abc import Callable, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
 
 from kata.common.text import plain
 from kata.course import ENGINE, BadInput, Course, Fault, Step, find_root, load_course
@@ -23,6 +29,18 @@ def sprawdz(co: Callable[..., object] | str) -> None:
                 print(_verdict(result), flush=True)
     except (BadInput, Fault) as error:
         print(plain(str(error)))
+
+
+def dane_testu(test: str, *opcje: str) -> Any:
+    """Zwróć te argumenty z testu, które są za duże, żeby je wypisać. Gotowe wywołanie podaje wiersz „Dane”."""
+    with TemporaryDirectory() as scratch:
+        file = Path(scratch) / "arguments"
+        command = [sys.executable, "-m", "kata.practice.arguments", str(file), test, *opcje]
+        subprocess.run(command, cwd=find_root(ENGINE.parent), stdin=subprocess.DEVNULL, capture_output=True)
+        if not file.exists():
+            raise BadInput(f"Nie udało się uruchomić testu {test}. Skopiuj wiersz „Dane” z aktualnego komunikatu.")
+        arguments = pickle.loads(file.read_bytes())
+    return arguments[0] if len(arguments) == 1 else arguments
 
 
 def _steps(course: Course, wanted: object) -> Sequence[Step]:

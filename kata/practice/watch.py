@@ -102,7 +102,7 @@ def watch(course: Course, folder: Path, data: Path | None) -> None:
             if (watcher.poll() or not shown) and (text := watcher.screen().text(console.width)) != shown:
                 with console:  # one write, so the screen does not flicker
                     console.clear()
-                    console.print(shown := text)
+                    console.print(shown := text, soft_wrap=True)  # a line to paste stays whole
     finally:
         watcher.close()
 

@@ -52,7 +52,8 @@ class Problem:
     event: Event = Event.NONE
     note: str = ""  # the words of a test, or of a stored score
     call: str = ""
-    inputs: str = ""
+    inputs: str = ""  # a line of Python that the call needs, and under it comments on the large arguments
+    large: str = ""  # the names of those, which only the test itself can build
     trace: tuple[Place, ...] = ()  # the student's own frames, the innermost last
     result: str = ""
     exception: str = ""

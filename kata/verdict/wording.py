@@ -1,5 +1,6 @@
 """Puts a problem into Polish, at the moment when it is shown."""
 
+import csv
 import textwrap
 
 from kata.common.text import plain
@@ -32,7 +33,7 @@ def describe(problem: Problem, width: int = 0) -> str:
     """Given a width, long lines go on under their own text, clear of the labels."""
     labelled = {
         "Test ukryty": problem.special,
-        "Dane": problem.inputs,
+        "Dane": _data(problem),
         "Wywołanie": problem.call,
         "Miejsce": "\n".join(f"{place}\n    {place.code}" for place in problem.trace),
         "Otrzymano": problem.result,
@@ -54,6 +55,16 @@ def describe(problem: Problem, width: int = 0) -> str:
 
 def headline(problem: Problem) -> str:
     return _EVENTS[problem.event].format(seconds=problem.seconds)
+
+
+def _data(problem: Problem) -> str:
+    small, *comments = problem.inputs.split("\n")
+    large = ""
+    if problem.large and problem.command:
+        _, *words = next(csv.reader([problem.command], delimiter=" "))  # only double quotes group its words
+        test = ", ".join(map(repr, words))
+        large = f"from kata.practice.notebook import dane_testu; {problem.large} = dane_testu({test})"
+    return "\n".join(filter(None, ["; ".join(filter(None, [small, large])), *comments]))
 
 
 def _wrapped(text: str, width: int) -> str:

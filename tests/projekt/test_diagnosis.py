@@ -62,13 +62,35 @@ def test_a_small_input_is_printed_as_python_that_makes_it_again(cells):
     assert repr(again["a"].tolist()) == repr(table["a"].tolist())
 
 
-def test_a_failures_data_and_call_can_be_pasted(runner, tmp_path):
-    problem = result_of(
-        runner, tmp_path, "przewaga_nad_baggingiem", definition("przewaga_nad_baggingiem", "return 1")
-    ).problem
-    names = {"pd": pd, "np": np, "przewaga_nad_baggingiem": lambda tabela: tabela["max_features"].tolist()}
-    exec(problem.inputs, names)
-    assert eval(problem.call, names) == [1, "sqrt", 4, None]
+def pasted(message):
+    """As a student selects it: from after the label of the data to the end of the call, less that label."""
+    data, call = re.search(r"(?:Dane: +(.*)\n)?Wywołanie: +([^\n]*)", message, re.DOTALL).groups("")
+    return f"{data}\nreturned = {call}"
+
+
+@pytest.mark.parametrize(
+    ("step", "sizes"),
+    [
+        ("przewaga_nad_baggingiem", [(4, 3)]),
+        ("policz_podzial", [(7, 1), (7,), (), ()]),
+        pytest.param("przewaga_nad_lasem", [(4, 4), (241, 8), (241,), (), ()], marks=pytest.mark.slow),
+        pytest.param("cechy_w_korzeniach", [(7,), (3,)], marks=pytest.mark.slow),
+        pytest.param("waznosc_grup", [(), (43, 3), (43,), (), (), ()], marks=pytest.mark.slow),
+    ],
+)
+def test_a_failures_data_and_call_can_be_pasted_into_an_empty_notebook(runner, tmp_path, step, sizes):
+    names = {step: lambda *given, **named: [np.shape(each) for each in (*given, *named.values())]}
+    exec(pasted(result_of(runner, tmp_path, step, definition(step, "return 1")).message), names)
+    assert names["returned"] == sizes
+
+
+@pytest.mark.slow
+def test_the_pasted_data_are_those_of_the_call_that_failed_and_not_of_the_tests_last(runner, tmp_path):
+    body = "figura = dobra(X, y, max_depth)\nif len(X) > 8:\n    figura.set_size_inches(4, 3)\nreturn figura"
+    code = "dobra = narysuj_drzewo\n" + definition("narysuj_drzewo", body)
+    names = {"narysuj_drzewo": lambda X, y, max_depth: (len(X), max_depth)}
+    exec(pasted(result_of(runner, tmp_path, "narysuj_drzewo", code).message), names)
+    assert names["returned"] == (241, 2)
 
 
 @pytest.mark.slow
