@@ -1,13 +1,13 @@
 """The rules of diagnosis that know about trees, and what the engine's general rules need to know about each step."""
 
 from kata.diagnosis.rules.figures import Plot
-from kata.drzewa.diagnosis import draws, easings, from_scratch, impurity, shuffles, slips, tables, trainings
+from kata.drzewa.diagnosis import draws, ensembles, impurity, recastings, shuffles, slips, tables, trainings
 
 EXCEPTION_RULES = slips.RULES
 RESULT_RULES = [draws.what_was_drawn, shuffles.what_was_shuffled, slips.walks_without_children, slips.positions_negated]
-ASSUMPTIONS = easings.ASSUMPTIONS
+ASSUMPTIONS = recastings.ASSUMPTIONS
 TRAININGS = trainings.TRAININGS
-PROBES = impurity.PROBES | tables.PROBES | from_scratch.PROBES
+PROBES = impurity.PROBES | tables.PROBES | ensembles.PROBES
 PLOTS = {
     "wykres_alfy": Plot("ccp_alpha", "srednia_cv"),
     "wykres_liczby_drzew": Plot("n_estimators", "srednia_cv", "odchylenie_cv"),
