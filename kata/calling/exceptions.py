@@ -18,20 +18,20 @@ class ProcessEnded(BaseException):
 
 # By the name of the exception's class, or of its nearest base.
 _ADVICE = {
-    "IndentationError": "Błąd składni: złe wcięcie. Wiersze jednego bloku zaczynaj od tej samej liczby spacji.",
-    "SyntaxError": "Błąd składni. Sprawdź nawiasy, cudzysłowy i dwukropki w tym wierszu i w poprzednim.",
-    "UnboundLocalError": "Zmienna jest używana, zanim dostała wartość.",
+    "IndentationError": "Błąd składni: złe wcięcie. Czy wiersze jednego bloku zaczynają się od tylu samo spacji?",
+    "SyntaxError": "Błąd składni. Czy w tym wierszu i w poprzednim zgadzają się nawiasy, cudzysłowy i dwukropki?",
+    "UnboundLocalError": "Zmienna nie ma jeszcze wartości. Czy dostaje ją na każdej drodze do tego wiersza?",
     "NameError": "Python nie zna tej nazwy. Czy nie brakuje importu albo nie ma w niej literówki?",
-    "ImportError": "Import się nie udał. Sprawdź pisownię i korzystaj tylko z bibliotek kursu.",
-    "KeyError": "Nie ma takiego klucza, kolumny albo etykiety indeksu.",
+    "ImportError": "Import się nie udał. Czy nazwa jest dobrze zapisana i czy to jedna z bibliotek kursu?",
+    "KeyError": "Nie ma takiego klucza, kolumny ani etykiety. Czy nie jest to literówka albo pozycja wiersza?",
     "IndexError": "Nie ma elementu na tej pozycji. Czy nie jest to etykieta indeksu albo pusty wybór?",
-    "AttributeError": "Ten obiekt nie ma takiego atrybutu. Sprawdź pisownię i typ obiektu.",
-    "TypeError": "Operacja dostała wartość złego typu albo złe argumenty.",
-    "ValueError": "Operacja dostała wartość, z którą nie umie nic zrobić. Sprawdź kształty i zawartość argumentów.",
-    "ZeroDivisionError": "Dzielenie przez zero.",
-    "RecursionError": "Rekurencja się nie kończy. Sprawdź warunek stopu.",
-    "FileNotFoundError": "Nie ma takiego pliku.",
-    "BaseException": "Twój kod zgłosił wyjątek. Opisuje go angielski komunikat powyżej.",
+    "AttributeError": "Ten obiekt nie ma takiego atrybutu. Czy nazwa jest dobrze zapisana i czy to właściwy obiekt?",
+    "TypeError": "Operacja dostała złe argumenty. Czy mają takie typy, jakich się spodziewasz?",
+    "ValueError": "Operacja dostała złą wartość. Czy argumenty mają właściwe kształty i zawartość?",
+    "ZeroDivisionError": "Dzielenie przez zero. Czy dzielnik nie jest długością pustego zbioru?",
+    "RecursionError": "Rekurencja się nie kończy. Czy każde wywołanie przybliża ją do warunku stopu?",
+    "FileNotFoundError": "Nie ma takiego pliku. Czy funkcja w ogóle go potrzebuje?",
+    "BaseException": "Twój kod zgłosił wyjątek. Co mówi o nim angielski komunikat powyżej?",
 }
 
 

@@ -14,5 +14,5 @@ from kata.verdict.values import zapis
 
 
 def przypadek(opis: str) -> pytest.MarkDecorator:
-    """Marks the test of one special case. If only such tests fail, the cause ends with: gdy `opis`."""
+    """Marks the test of one special case. If only such tests fail, the advice asks about it: gdy `opis`."""
     return pytest.mark.przypadek(opis)

@@ -28,6 +28,16 @@ class Comparison:
     def fits(self, value: Any, exactly: bool = False) -> bool:
         return pasuje(self.got, value, 1e-13 if exactly else self.tolerance)
 
+    @property
+    def numbers(self) -> list[tuple[Any, Any]]:
+        """Each number that was got, with the one expected in its place; none unless all can be paired."""
+        got, expected = self.got, self.expected
+        if isinstance(expected, dict) and isinstance(got, dict):
+            got, expected = [got.get(key) for key in expected], list(expected.values())
+        got, expected = (each if _is_sequence(each) else [each] for each in (got, expected))
+        are_paired = len(got) == len(expected) and all(map(jest_liczba, [*got, *expected]))
+        return list(zip(got, expected, strict=True)) if are_paired else []
+
     def fits_clue(self, clue: str) -> bool:
         value = self.clues[clue]
         return self.fits(value() if callable(value) else value)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, NoReturn
 
 import numpy as np
@@ -17,15 +17,24 @@ from kata.verdict.problem import Kind, Problem
 from kata.verdict.values import zapis
 from kata.verdict.words import kind_of, listed, name_of_type, nearest
 
-_noted: ContextVar[list[Comparison] | None] = ContextVar("noted", default=None)
+_noted: ContextVar["Notes | None"] = ContextVar("noted", default=None)
 
 
 class WrongResult(Failure):
     """It also carries what a diagnosis will want to know."""
 
-    def __init__(self, problem: Problem, seen: Observation, comparison: Comparison | None = None) -> None:
-        super().__init__(problem, seen.call)
-        self.returned, self.comparison = seen.original, comparison
+    def __init__(self, problem: Problem, rejected: "Wynik", comparison: Comparison | None = None) -> None:
+        super().__init__(problem, rejected._seen.call)
+        self.returned, self.comparison = rejected._seen.original, comparison
+        self.part, self.got = rejected._name, rejected.wartosc
+
+
+@dataclass
+class Notes:
+    """Of a test that goes on past a mismatch."""
+
+    comparisons: list[Comparison] = field(default_factory=list)
+    first_mismatch: WrongResult | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,8 +53,8 @@ class Wynik:
         return replace(self, wartosc=wartosc, _name=nazwa)
 
     def odrzuc(self, oczekiwano: str, trop: str = "", digits: int = 6, rada: str = "") -> NoReturn:
-        """`trop` is the mistake that this failure proves. `rada` is advice, for when no mistake is recognised."""
-        raise WrongResult(self._problem(oczekiwano, trop, digits, rada), self._seen)
+        """`trop` is the mistake that this failure proves. `rada` is a question, for when no mistake is proved."""
+        raise WrongResult(self._problem(oczekiwano, trop, digits, rada), self)
 
     def wymagaj(self, warunek: Any, oczekiwano: str, trop: str = "", rada: str = "") -> None:
         if not warunek:
@@ -57,8 +66,11 @@ class Wynik:
         self.wymagaj(is_a(self.wartosc, typ), f"Typ: {wanted}, a nie {type(self.wartosc).__name__}.", cause)
         if dlugosc is not None:
             shape = self.wartosc.shape if typ is np.ndarray else (len(self.wartosc),)
-            self.czesc(f"{self._name} {wanted} o rozmiarze".strip(), shape[0] if len(shape) == 1 else shape).wymagaj(
-                shape == (dlugosc,), f"Liczba {'wierszy' if typ is pd.DataFrame else 'elementów'}: {dlugosc}."
+            items, size = "wierszy" if typ is pd.DataFrame else "elementów", shape[0] if len(shape) == 1 else shape
+            self.czesc(f"rozmiar ({self._name or wanted})", size).wymagaj(
+                shape == (dlugosc,),
+                f"Liczba {items}: {dlugosc}.",
+                f"Liczba {items} wynosi {size}, a ma wynosić {dlugosc}.",
             )
         return self
 
@@ -76,7 +88,7 @@ class Wynik:
 
     def elementy(self, *nazwy: str) -> list["Wynik"]:
         """The parts of a tuple."""
-        cause = f"Liczba elementów krotki to {len(self.jako(tuple).wartosc)}, a ma ich być {len(nazwy)}."
+        cause = f"Liczba elementów krotki wynosi {len(self.jako(tuple).wartosc)}, a ma wynosić {len(nazwy)}."
         self.wymagaj(len(self.wartosc) == len(nazwy), f"Krotka ({', '.join(nazwy)}).", cause)
         return [self.czesc(name, part) for name, part in zip(nazwy, self.wartosc, strict=True)]
 
@@ -105,7 +117,9 @@ class Wynik:
         labels = self.wartosc.index.tolist()
         index = self.czesc("indeks", labels)
         index.wymagaj(all(map(pd.api.types.is_hashable, labels)), "Indeks z napisów albo liczb.")
-        index.wymagaj(self.wartosc.index.is_unique, "Indeks bez powtórzeń.")
+        index.wymagaj(
+            self.wartosc.index.is_unique, "Indeks bez powtórzeń.", "Etykiety w indeksie wyniku się powtarzają."
+        )
         return replace(values, wartosc=dict(zip(labels, values.wartosc, strict=True)))
 
     def rowna_sie(
@@ -115,12 +129,15 @@ class Wynik:
         if jest_liczba(oczekiwana):
             self.liczba()
         comparison = Comparison(self._name, self.wartosc, oczekiwana, tolerancja, tropy or {})
-        if (noted := _noted.get()) is not None:
-            noted.append(comparison)
-        elif not comparison.fits(oczekiwana):
+        if noted := _noted.get():
+            noted.comparisons.append(comparison)
+        if not comparison.fits(oczekiwana):
             digits = 12 if tolerancja < ZAOKRAGLENIE else 6
             problem = self._problem(f"{zapis(oczekiwana, digits)}\n{zasada}", "", digits)
-            raise WrongResult(problem, self._seen, comparison)
+            mismatch = WrongResult(problem, self, comparison)
+            if not noted:
+                raise mismatch
+            noted.first_mismatch = noted.first_mismatch or mismatch
 
     @property
     def _subject(self) -> str:
@@ -140,9 +157,9 @@ class Wynik:
 
 
 @contextmanager
-def noting_comparisons() -> Iterator[list[Comparison]]:
+def noting_comparisons() -> Iterator[Notes]:
     """For a diagnosis: `rowna_sie` then notes each comparison and goes on, whether it holds or not."""
-    noted: list[Comparison] = []
+    noted = Notes()
     token = _noted.set(noted)
     try:
         yield noted

@@ -10,6 +10,8 @@ from kata.calling.plain.traits import AXES, FIGURE
 from kata.checks import ZAOKRAGLENIE, Wynik
 from kata.verdict.words import kind_of
 
+POINTS, SPREAD = "punkty na wykresie", "wykres"  # the parts of a result, as a message and a diagnosis know them
+
 
 def figura(wynik: Wynik) -> Any:
     drawing = wynik.wartosc.figure if is_a(wynik.wartosc, AXES) else wynik.wartosc
@@ -38,9 +40,12 @@ def osie_z_punktami(wynik: Wynik, x: Iterable[float], y: Iterable[float], zasada
         "Na osi x są inne liczby niż w tabeli, na przykład numery wierszy albo logarytmy.": _contains(
             drawn * [0, 1], wanted * [0, 1]
         ),
+        "Na osi y są inne liczby niż w tabeli. Narysuj jej wartości bez przeliczania.": _contains(
+            drawn * [1, 0], wanted * [1, 0]
+        ),
     }
     clue = next((clue for clue, fits in clues.items() if fits), "")
-    return wynik.czesc("punkty na wykresie", [tuple(point) for point in drawn]).odrzuc(zasada, clue)
+    return wynik.czesc(POINTS, [tuple(point) for point in drawn]).odrzuc(zasada, clue)
 
 
 def sprawdz_podpisy(wynik: Wynik, osie: Any) -> None:
@@ -66,7 +71,7 @@ def sprawdz_rozrzut(wynik: Wynik, osie: Any, x: Any, srednie: Any, odchylenia: A
     """Error bars, a band and a pair of lines all have a vertex one deviation above and below each mean."""
     vertices = osie.vertices
     mean, spread = getattr(srednie, "name", None) or "średnia", getattr(odchylenia, "name", None) or "odchylenie"
-    wynik.czesc("wykres", "bez takiego rozrzutu").wymagaj(
+    wynik.czesc(SPREAD, "bez takiego rozrzutu").wymagaj(
         all(_contains(vertices, np.column_stack([x, srednie + side * odchylenia])) for side in (1, -1)),
         f"Słupki błędu albo pas od {mean} - {spread} do {mean} + {spread}.",
     )

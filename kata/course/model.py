@@ -84,12 +84,17 @@ class Course:
     tasks: tuple[Task, ...]
     questions: tuple[Question, ...]
     topic: Topic = Topic()
-    diagnosis_seconds: float = 0.5
+    diagnosis_seconds: float = 10  # of the processor
     extras_weight: Decimal = Decimal(0)
     best_attempt_counts: bool = False  # or else the last one
     thresholds: tuple[tuple[str, Decimal], ...] = ()  # each grade with its least percentage
     retired_questions: tuple[Question, ...] = ()  # those of tasks that the teacher has removed
     warnings: tuple[str, ...] = ()
+
+    @property
+    def longest_diagnosis(self) -> float:
+        """By the clock, on a machine so busy that a process gets a fraction of a core."""
+        return 5 * self.diagnosis_seconds
 
     @property
     def steps(self) -> list[Step]:

@@ -15,18 +15,21 @@ from types import FrameType
 from typing import Any
 
 from kata.calling.exceptions import detail
+from kata.calling.failure import Failure
 from kata.checks.comparing import Comparison
+from kata.checks.result import WrongResult
 from kata.course import Step
-from kata.diagnosis.laboratory import Laboratory
-from kata.diagnosis.source import Source, parse
+from kata.diagnosis.laboratory import Laboratory, Test
+from kata.diagnosis.source import DoesNotApply, Source, parse
 
 
 @dataclass(frozen=True)
 class Evidence:
-    """A rule may take what it reads here for granted: what is not there raises, and the rule then does not apply."""
+    """A rule may take what it reads here for granted: what is not there raises DoesNotApply."""
 
-    failure: Any  # a Failure, or the WrongResult of a function that returned
+    failure: Failure
     lab: Laboratory
+    test: Test | None = None  # which has failed; behind the fence, a hidden one is not at hand
 
     @property
     def step(self) -> Step:
@@ -39,9 +42,15 @@ class Evidence:
     @property
     def comparison(self) -> Comparison:
         """The one that failed."""
-        if not self.failure.comparison:
-            raise LookupError
-        return self.failure.comparison
+        return required(self.wrong_result.comparison)
+
+    @property
+    def wrong_result(self) -> WrongResult:
+        return required(self.failure, WrongResult)
+
+    @property
+    def failed_test(self) -> Test:
+        return required(self.test)
 
     @cached_property
     def source(self) -> Source:
@@ -68,12 +77,15 @@ class Evidence:
 
     def declared(self, name: str) -> Any:
         """The step's entry in one of the topic's tables."""
-        return ChainMap(*self.offered(name))[self.step.name]
+        return required(ChainMap(*self.offered(name)).get(self.step.name))
 
     @property
     def error(self) -> Any:
         """The exception that the student's code raised, if any."""
         return self.failure.__cause__
+
+    def raised(self, kind: Any) -> Any:
+        return required(self.error, kind)
 
     @cached_property
     def message(self) -> str:
@@ -89,11 +101,15 @@ class Evidence:
         """The expression or statement that was running in that frame."""
         frame, instruction = self._site
         line, end_line, column, end_column = next(islice(frame.f_code.co_positions(), instruction // 2, None))
+        required(column is not None)
         tree = parse(Path(frame.f_code.co_filename))
         nodes = [node for node in ast.walk(tree) if isinstance(node, ast.expr | ast.stmt)]
         ending_there = [node for node in nodes if (node.end_lineno, node.end_col_offset) == (end_line, end_column)]
         around = [node for node in ending_there if (node.lineno, node.col_offset) <= (line, column)]
-        return around[-1] if around else None
+        return required(around)[-1]
+
+    def node_of(self, kind: Any) -> Any:
+        return required(self.node, kind)
 
     def value_of(self, node: ast.expr) -> Any:
         """That expression's value in the frame that raised."""
@@ -106,7 +122,14 @@ class Evidence:
             if self.folder in Path(frame.f_code.co_filename).parents:
                 sites.append((frame, link.tb_lasti))
             link = link.tb_next
-        return sites[-1]
+        return required(sites)[-1]
+
+
+def required(value: Any, kind: Any = None) -> Any:
+    """The value, if it is of that kind or, given none, if it is true."""
+    if not (isinstance(value, kind) if kind else value):
+        raise DoesNotApply
+    return value
 
 
 Rule = Callable[[Evidence], str | None]

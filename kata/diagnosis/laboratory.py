@@ -1,12 +1,12 @@
 """Experiments on a failed step: its tests again, with the student's function or with a changed one."""
 
-import time
-from collections.abc import Callable, Collection, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+import inspect
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property, partial
-from typing import Protocol
+from typing import Any, Protocol
 
+from kata.calling.failure import Failure
 from kata.calling.observing import Function
 from kata.calling.trials import NoAnswer, Trials
 from kata.calling.work import Work
@@ -18,6 +18,9 @@ from kata.verdict.score import Result
 
 
 class Test(Protocol):
+    @property
+    def name(self) -> str: ...
+
     @property
     def special_case(self) -> str:
         """The words of its `@przypadek`, if any."""
@@ -33,8 +36,8 @@ class Test(Protocol):
 class Outcome:
     """One test in a survey, in which a mismatch is noted and does not end the test."""
 
-    passed: bool
-    special_case: str
+    test: Test
+    error: BaseException | None  # what would have ended it
     comparisons: Sequence[Comparison]
 
 
@@ -43,49 +46,56 @@ class Laboratory:
     work: Work
     step: Step
     trials: Trials
-    failed_test: Test
     tests: Sequence[Test]  # the step's, in the failed one's file
     decided: Collection[Result]  # of the earlier steps
+    _remembered: dict[Hashable, Any] = field(default_factory=dict)
 
     @cached_property
     def function(self) -> Function:
         return self.work.function(self.step)
 
-    @cached_property
-    def search_deadline(self) -> float:
-        """In processor time. The seconds of the search among edits start when it first asks."""
-        return time.process_time() + self.work.course.diagnosis_seconds
+    @property
+    def names(self) -> dict[str, Any]:
+        """Those of the module in which the function is written."""
+        return getattr(inspect.unwrap(self.function), "__globals__", {})
 
-    @cached_property
+    @property
     def survey(self) -> list[Outcome]:
-        outcomes = []
-        for test in self.tests:
-            with noting_comparisons() as comparisons:
-                ended_well = self._passes(test, None)
-            passed = ended_well and all(each.fits(each.expected) for each in comparisons)
-            outcomes.append(Outcome(passed, test.special_case, comparisons))
-        return outcomes
+        return list(map(self._outcome, self.tests))
 
-    def passes_failed_test(self, function: Function) -> bool:
-        return self._passes(self.failed_test, self._in_place_of_its_own(function), briefly=True)
+    def failures(self) -> Iterator[tuple[Test, Failure]]:
+        """A test runs only when its turn comes."""
+        return ((each.test, each.error) for each in map(self._outcome, self.tests) if isinstance(each.error, Failure))
 
-    def passes_every_test(self, function: Function) -> bool:
-        stand_in = self._in_place_of_its_own(function)
-        return all(self._passes(test, stand_in) for test in self.tests if test != self.failed_test)
+    def passes(self, function: Function, tests: Sequence[Test]) -> bool:
+        return not any(self.errors(function, tests))
+
+    def errors(self, function: Function, tests: Sequence[Test]) -> Iterator[BaseException | None]:
+        """What ends each test, with that function in place of the student's."""
+        stand_in = Funkcja(partial(self.work.observe, self.step, stand_in=function), self.work.folder)
+        return (self._error_in(test, stand_in) for test in tests)
+
+    def once(self, key: Hashable, experiment: Callable[[], Any]) -> Any:
+        if key not in self._remembered:
+            self._remembered[key] = experiment()
+        return self._remembered[key]
 
     def has_failed(self, step_name: str) -> bool:
         return any(result.step.name == step_name and not result.passed for result in self.decided)
 
-    def has_passed(self, step_name: str) -> bool:
-        return any(result.step.name == step_name and result.passed for result in self.decided)
+    def _outcome(self, test: Test) -> Outcome:
+        def run() -> Outcome:
+            with noting_comparisons() as noted:
+                error = self._error_in(test, None)
+            return Outcome(test, noted.first_mismatch or error, noted.comparisons)
 
-    def _in_place_of_its_own(self, function: Function) -> Funkcja:
-        return Funkcja(partial(self.work.observe, self.step, stand_in=function), self.work.folder)
+        return self.once(test.name, run)
 
-    def _passes(self, test: Test, function: Funkcja | None, briefly: bool = False) -> bool:
-        run = test.prepared(function)  # outside the limit, since pytest would keep a fixture that was cut short
-        with suppress(NoAnswer):
-            with self.trials.limited(briefly):
+    def _error_in(self, test: Test, function: Funkcja | None) -> BaseException | None:
+        try:
+            run = test.prepared(function)  # outside the limit, since pytest would keep a fixture that was cut short
+            with self.trials.limited():
                 run()
-            return True
-        return False
+        except NoAnswer as error:
+            return error.__cause__
+        return None

@@ -2,7 +2,6 @@
 
 import ast
 import re
-import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,6 +11,10 @@ from typing import TypeVar
 from kata.common.text import shorten
 
 N = TypeVar("N", bound=ast.AST)
+
+
+class DoesNotApply(Exception):
+    """A rule has asked for evidence that this failure does not have."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,8 @@ class Source:
 
     @property
     def function(self) -> ast.FunctionDef:
+        if self.name not in self.definitions:  # it is imported, or assigned
+            raise DoesNotApply
         return self.definitions[self.name]
 
     @cached_property
@@ -56,8 +61,10 @@ class Source:
 
 
 def parse(path: Path) -> ast.Module:
-    with warnings.catch_warnings(action="ignore"):
+    try:
         return ast.parse(path.read_bytes(), str(path))
+    except (OSError, SyntaxError, ValueError):
+        raise DoesNotApply from None
 
 
 def find(tree: ast.AST, kind: type[N]) -> list[N]:

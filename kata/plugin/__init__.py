@@ -33,7 +33,7 @@ def pytest_addoption(parser: pytest.Parser, pluginmanager: Any) -> None:
     option("--zadania", metavar="KATALOG", type=Path, help="testuj moduły z tego katalogu")
     option("--dane", metavar="PLIK", type=Path, help="użyj tej tabeli zamiast tabeli kursu")
     option("--ziarno", metavar="N", type=int, default=0, help="ziarno danych w testach ukrytych (domyślnie 0)")
-    option("--diagnoza", metavar="S", type=float, help="tyle sekund szukaj przyczyny błędu w kroku (0: wcale)")
+    option("--diagnoza", metavar="S", type=float, help="najwyżej tyle sekund szukaj przyczyny błędu (0: wcale)")
     option("--wynik", metavar="PLIK", type=Path, help="zapisz wynik także jako JSON")
 
 

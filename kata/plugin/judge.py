@@ -72,7 +72,7 @@ class Judge:
         if step in self._decided:
             report.is_superfluous = report.skipped
         elif failure:
-            result = self._decide(self._explained(item, failure, call.duration), item)
+            result = self._decide(self._explained(item, failure), item)
             if item.config.option.usepdb:
                 call.excinfo = own_frames(failure, self._work.folder) or call.excinfo
             report.outcome, report.longrepr = ("passed", None) if result.passed else ("failed", result.message)
@@ -93,15 +93,19 @@ class Judge:
             failure.problem = replace(failure.problem, seconds=limit.seconds, busy=limit.busy or failure.problem.busy)
         return failure
 
-    def _explained(self, item: pytest.Item, failure: Failure, seconds: float) -> Result:
+    def _explained(self, item: pytest.Item, failure: Failure) -> Result:
         result = self._result(item, failure)
         if result.kind is Kind.TOOL:
             return self._listener.checked(result)
         if result.kind is Kind.NONE or not self._work.course.diagnosis_seconds:
             return result
         self._listener.judged(result, self._venue.patience(self._work.course))
-        case = Case(item, failure, seconds, self._selection.tests[result.step], self._decided.values())
-        return replace(result, problem=replace(result.problem, cause=self._venue.cause(self._work, case)))
+        tests = [test for test in self._selection.tests[result.step] if test.path == item.path]
+        found = self._venue.diagnosis(self._work, Case(item, failure, tests, self._decided.values()))
+        command = next(
+            (repeating.command_for(test, self._work) for test in tests if test.name == found.second_test), ""
+        )
+        return replace(result, problem=found.added_to(result.problem, command))
 
     def _result(self, item: pytest.Item, failure: Failure) -> Result:
         step, problem = step_of(item), failure.described()

@@ -22,6 +22,10 @@ class Rerun:
     request: pytest.FixtureRequest  # the failed test's, whose fixtures are still set up
 
     @property
+    def name(self) -> str:
+        return self.test.name
+
+    @property
     def special_case(self) -> str:
         marker = self.test.get_closest_marker("przypadek")
         return marker.args[0] if marker else ""

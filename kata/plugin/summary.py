@@ -127,7 +127,7 @@ class Summary:
             is_in_table = result.step in self._selection.steps
             if result.state == FAILED or not (result.passed or is_in_table):
                 self._reporter.write_sep("-", f"{result.step.task}: {result.step.name}", red=True, bold=True)
-                first = first_with.setdefault(replace(result.problem, command="", printed=""), result)
+                first = first_with.setdefault(replace(result.problem.without_commands(), printed=""), result)
                 message = describe(result.problem, width) if result.state == FAILED else result.message
                 self._write(message if first is result else f"Ta sama przyczyna co w {first.step.name}.")
 

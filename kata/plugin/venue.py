@@ -14,6 +14,7 @@ from kata.calling.work import Work
 from kata.course import Course
 from kata.plugin.rerunning import REQUEST, Rerun
 from kata.plugin.selection import step_of
+from kata.verdict.problem import Diagnosis
 from kata.verdict.score import Result
 
 
@@ -23,8 +24,7 @@ class Case:
 
     test: pytest.Item
     failure: Failure
-    seconds: float
-    tests: Sequence[pytest.Item]  # all of its step's
+    tests: Sequence[pytest.Item]  # its step's, in its file
     decided: Collection[Result]  # of the earlier steps
 
 
@@ -38,13 +38,13 @@ class Venue:
         """The seconds that a diagnosis may need here, besides its own."""
         return 0
 
-    def cause(self, work: Examined, case: Case) -> str:
+    def diagnosis(self, work: Examined, case: Case) -> Diagnosis:
         from kata.diagnosis import Evidence, diagnose  # a green run never loads the rules
         from kata.diagnosis.laboratory import Laboratory
 
         assert isinstance(work, Work)
         request = case.test.stash[REQUEST]
-        tests = [Rerun(test, request) for test in case.tests if test.path == case.test.path]
-        with closing(Trials(work, min(case.seconds, 1))) as trials:
-            lab = Laboratory(work, step_of(case.test), trials, Rerun(case.test, request), tests, case.decided)
-            return diagnose(Evidence(case.failure, lab))
+        tests = [Rerun(test, request) for test in case.tests]
+        with closing(Trials(work)) as trials:
+            lab = Laboratory(work, step_of(case.test), trials, tests, case.decided)
+            return diagnose(Evidence(case.failure, lab, Rerun(case.test, request)))

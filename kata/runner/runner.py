@@ -130,7 +130,7 @@ class Runner:
     def _diagnosed(self, step: Step, patience: float, allowance: Countdown) -> Result | None:
         """None if the diagnosis has hung or killed the child. The verdict that came before it then stands."""
         with allowance.stopped(), suppress(TimeoutError, *_NOT_A_RESULT):
-            seconds = patience + 10 * self._course.diagnosis_seconds + 2 * _GRACE_SECONDS
+            seconds = patience + self._course.longest_diagnosis + 2 * _GRACE_SECONDS
             return Result.from_json(step, self._receive(seconds))
         return None
 

@@ -2,7 +2,6 @@
 
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from kata.course import BadInput, Course
@@ -33,7 +32,7 @@ def repeat(course: Course, out: Path, name: str, number: int | None, data: Path 
     for result in results:
         if result.state == score.FAILED:
             say(f"\n{result.step.task}: {result.step.name}", "bold red")
-            say(describe(replace(result.problem, command="")))  # that command would run the code with no confinement
+            say(describe(result.problem.without_commands()))  # a command would run the code with no confinement
     say("")
     for line, style in score.table_lines(results):
         say(line, style)

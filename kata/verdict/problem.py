@@ -58,8 +58,10 @@ class Problem:
     result: str = ""
     exception: str = ""
     expected: str = ""
-    cause: str = ""  # the student's actual mistake, named only on evidence
-    advice: str = ""  # what is true of every such exception, and so is no cause
+    cause: str = ""  # the mistake that is proved to explain this failure
+    advice: str = ""  # what falls short of a proof: a question, or what is true of every such exception
+    second: "Problem | None" = None  # a later test's failure, which has another cause
+    bug: str = ""  # what a rule of the diagnosis has raised; no student sees it
     printed: str = ""
     special: str = ""  # for a hidden test, what is special about its input
     command: str = ""  # repeats the test
@@ -77,8 +79,12 @@ class Problem:
         """A test that raises for this solution alone, and not for the reference one, met a result it cannot read."""
         return replace(self, kind=Kind.RESULT, event=Event.UNREADABLE_RESULT)
 
+    def without_commands(self) -> "Problem":
+        return replace(self, command="", second=self.second and self.second.without_commands())
+
     def to_json(self) -> dict[str, Any]:
-        return {name: value for name, value in asdict(self).items() if value or name == "kind"}
+        values = asdict(self) | {"second": self.second and self.second.to_json()}
+        return {name: value for name, value in values.items() if value or name == "kind"}
 
     @classmethod
     def from_json(cls, values: dict[str, Any]) -> "Problem":
@@ -88,4 +94,20 @@ class Problem:
             if field.name in values and isinstance(field.type, type) and field.type is not Place
         }
         trace = tuple(Place(**place) for place in values.get("trace", ()))
-        return cls(**simple, place=Place(**values.get("place", {})), trace=trace)
+        second = cls.from_json(values["second"]) if "second" in values else None
+        return cls(**simple, place=Place(**values.get("place", {})), trace=trace, second=second)
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    """What the search for a cause adds to a problem."""
+
+    cause: str = ""
+    advice: str = ""
+    bug: str = ""
+    second: Problem | None = None
+    second_test: str = ""  # its name
+
+    def added_to(self, problem: Problem, second_command: str) -> Problem:
+        second = self.second and replace(self.second, command=second_command)
+        return replace(problem, cause=self.cause, advice=self.advice or problem.advice, bug=self.bug, second=second)

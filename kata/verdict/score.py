@@ -58,7 +58,7 @@ class Result:
 
     def without_hidden_tests(self) -> "Result":
         """For a student who lacks those files, and so could not run the command that repeats one."""
-        return replace(self, problem=replace(self.problem, command="")) if self.problem.special else self
+        return replace(self, problem=self.problem.without_commands()) if self.problem.special else self
 
     def to_json(self) -> dict[str, Any]:
         row = {

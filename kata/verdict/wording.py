@@ -24,8 +24,8 @@ _EVENTS = {
     Event.NONSENSE: "Twój kod zakłócił przekazywanie wyniku do testów.",
 }
 _ADVICE = {
-    Event.STEP_TIME: "Sprawdź, czy każda pętla kiedyś się kończy.",
-    Event.MEMORY: "Sprawdź, czy jakaś lista albo tablica nie rośnie bez końca.",
+    Event.STEP_TIME: "Czy każda pętla kiedyś się kończy?",
+    Event.MEMORY: "Czy jakaś lista albo tablica nie rośnie bez końca?",
 }
 
 
@@ -40,7 +40,7 @@ def describe(problem: Problem, width: int = 0) -> str:
         "Wyjątek": problem.exception,
         "Oczekiwano": problem.expected,
         "Przyczyna": problem.cause,
-        "Wyjaśnienie": "" if problem.cause else problem.advice,
+        "Wskazówka": "" if problem.cause else problem.advice,
         "Wydruk": problem.printed,
         "Powtórz": problem.command,
     }
@@ -50,6 +50,9 @@ def describe(problem: Problem, width: int = 0) -> str:
         if text:
             field = f"{label}:".ljust(len(_INDENT)) + text.replace("\n", f"\n{_INDENT}")
             parts.append(_wrapped(field, 0 if label in _PASTED else width))
+    if problem.second:
+        heading = "Drugi błąd, z innego testu:" if problem.cause else "Przyczynę udało się ustalić dla innego testu:"
+        parts += ["", heading, describe(problem.second, width)]
     return "\n".join(parts)
 
 

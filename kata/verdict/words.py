@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import Any
 
+import numpy as np
+
 _KINDS = {
     "list": "lista",
     "tuple": "krotka",
@@ -22,7 +24,7 @@ _KINDS = {
 
 
 def kind_of(value: Any) -> str:
-    return "funkcja" if inspect.isroutine(value) else name_of_type(type(value))
+    return "funkcja" if inspect.isroutine(value) else "klasa" if inspect.isclass(value) else name_of_type(type(value))
 
 
 def name_of_type(kind: type) -> str:
@@ -31,9 +33,10 @@ def name_of_type(kind: type) -> str:
 
 def nearest(name: str, known: Iterable[Any], cutoff: float = 0.7) -> str | None:
     by_lower_case = {each.lower(): each for each in known if isinstance(each, str) and each != name}
-    close = get_close_matches(name.lower(), by_lower_case, n=1, cutoff=cutoff)
+    close = get_close_matches(name.lower(), by_lower_case, cutoff=cutoff)
+    close.sort(key=lambda each: name.lower() not in each)  # `set_xlabel` is nearer to `xlabel` than `clabel` is
     return by_lower_case[close[0]] if close else None
 
 
 def listed(names: Iterable[Any]) -> str:
-    return ", ".join(map(repr, list(names)[:12]))
+    return ", ".join(repr(name.item() if isinstance(name, np.generic) else name) for name in list(names)[:12])

@@ -9,10 +9,7 @@ from kata.checks.przyklady import dane, tabela
 
 DRZEWA_SKLEARN = ["DecisionTreeClassifier", "DecisionTreeRegressor", "BaseDecisionTree"]
 LUZ = 2 * ZAOKRAGLENIE  # funkcja gini z zadania 1 może zaokrąglać
-MARGINES = (
-    "Kod dzieli wiersze, choć zysk nie przekracza marginesu 1e-12 z opisu. "
-    "Rachunki na ułamkach dają drobne błędy, więc porównanie z zerem nie wystarcza."
-)
+MARGINES = "Kod dzieli wiersze, choć zysk nie przekracza marginesu 1e-12 z opisu."
 Z_ZYSKIEM = {
     "przyklad": dane([0, 0, 1, 1], a=[1, 2, 4, 8]),
     "druga-cecha": dane([0, 0, 1, 0, 0], b=[1, 2, 3, 4, 5], a=[2, -3, 9, 1, 2]),
@@ -64,14 +61,14 @@ def sprawdz_podzial(cecha, prog, X, y):
         any(np.isclose(prog.liczba(), srodki, rtol=2e-7, atol=1e-12)),
         f"Środek między sąsiednimi, różnymi wartościami cechy {cecha.wartosc} w tym węźle: {zapis(list(srodki))}.",
         "Próg jest zaokrąglony." if zaokraglony else "",
-        rada="Posortuj wartości, usuń powtórzenia i uśrednij sąsiednie.",
+        rada="Czy uśredniasz sąsiednie wartości, posortowane i bez powtórzeń?",
     )
     na_lewo = X[cecha.wartosc] <= prog.liczba()
     zysk, najlepszy = zysk_pnia(na_lewo.to_frame(), y), zysk_pnia(X, y)
     prog.wymagaj(
         zysk >= najlepszy - LUZ,
         f"Podział o zysku {najlepszy:.4f}. Warunek {cecha.wartosc} <= {prog.liczba():g} daje tylko {zysk:.4f}.",
-        rada="Sprawdź wszystkie cechy i wszystkie progi, a strony waż liczbą wierszy.",
+        rada="Czy sprawdzasz wszystkie cechy i progi, a strony ważysz liczbą wierszy?",
     )
     return na_lewo
 
@@ -85,7 +82,7 @@ def sprawdz_wezel(wezel, X, y, zostalo, droga="drzewo"):
     if zostalo == 0:
         wezel.wymagaj(lisc, "Liść, bo to już głębokość max_depth.")
     elif zysk <= 1e-12:
-        wezel.wymagaj(lisc, "Liść, bo żaden podział nie zyskuje.", MARGINES)
+        wezel.wymagaj(lisc, "Liść, bo żaden podział nie zyskuje więcej niż błąd zaokrągleń.", MARGINES)
     elif zysk > LUZ:
         wezel.wymagaj(not lisc, "Węzeł: głębokość na to pozwala (korzeń ma głębokość 0) i jest podział z zyskiem.")
     czesc = {klucz: wezel.czesc(f"{droga}[{klucz!r}]", wezel.wartosc[klucz]) for klucz in klucze}
@@ -116,7 +113,7 @@ def test_wynik_to_podzial_o_najwiekszym_zysku(najlepszy_podzial, zbior):
     wynik.wymagaj(
         wynik.wartosc is not None,
         f"Podział o zysku {zysk_pnia(*zbior):.4f}.",
-        rada="Czy sprawdzasz wszystkie cechy i progi? Próg może też być zerem.",
+        rada="Czy sprawdzasz wszystkie cechy i progi, także próg równy zeru?",
     )
     cecha, prog, zysk = wynik.elementy("cecha", "próg", "zysk")
     sprawdz_podzial(cecha, prog, *zbior)
@@ -129,7 +126,7 @@ def test_bez_zysku_wynikiem_jest_none(najlepszy_podzial, nazwa):
     wynik = najlepszy_podzial(*BEZ_ZYSKU[nazwa])
     jest_podzialem = isinstance(wynik.wartosc, tuple) and all(czesc is not None for czesc in wynik.wartosc)
     trop = MARGINES if jest_podzialem else "Gdy nie ma podziału z zyskiem, wynikiem ma być samo None."
-    wynik.wymagaj(wynik.wartosc is None, "None, bo żaden podział nie daje zysku większego niż 1e-12.", trop)
+    wynik.wymagaj(wynik.wartosc is None, "None, bo żaden podział nie zyskuje więcej niż błąd zaokrągleń.", trop)
 
 
 def test_reczny_zysk_rowna_sie_zyskowi_pnia(najlepszy_podzial, malo):
@@ -187,6 +184,8 @@ def test_klasy_sa_w_kolejnosci_wierszy(przewiduj):
 def test_wartosc_rowna_progowi_idzie_na_lewo(przewiduj):
     wynik = przewiduj(wezel("a", 0, 1, 0), tabela(a=[0, 0.00001])).jako(np.ndarray)
     wynik.rowna_sie([1, 0], "Na lewo idzie a <= 0.")
+    wynik = przewiduj(wezel("a", 500, 1, 0), tabela(a=[500, 500.001])).jako(np.ndarray)
+    wynik.rowna_sie([1, 0], "Na lewo idzie a <= 500.", {"Wartość tuż nad progiem uznajesz za równą progowi.": [1, 1]})
 
 
 @przypadek("drzewo ma kilka poziomów, a X kilka kolumn")
@@ -196,8 +195,17 @@ def test_wiersz_schodzi_az_do_liscia_wedlug_nazw_kolumn(przewiduj):
     przewiduj(drzewo, X).jako(np.ndarray).rowna_sie([1, 0, 1, 0, 1], "Każdy wiersz trafia tu do innego liścia.")
 
 
+@przypadek("drzewo jest bardzo głębokie")
+def test_droga_moze_byc_dluga(przewiduj):
+    drzewo = 1
+    for prog in range(24):
+        drzewo = wezel("a", prog, drzewo, 0)
+    przewiduj(drzewo, tabela(a=[-1, 0.5])).jako(np.ndarray).rowna_sie([1, 0], "Oba wiersze mijają 24 węzły.")
+
+
 @pytest.mark.parametrize("klasa", [0, 1])
 @przypadek("drzewo jest samym liściem; każdy wiersz dostaje wtedy jego klasę")
 def test_drzewo_moze_byc_samym_lisciem(przewiduj, klasa):
     wynik = przewiduj({"klasa": klasa}, tabela(a=[1, 2, 3])).jako(np.ndarray)
-    wynik.rowna_sie([klasa] * 3, "Każdy wiersz dostaje klasę liścia.")
+    tropy = {"Dla samego liścia zwracasz jedną klasę, a nie po jednej na wiersz.": [klasa]}
+    wynik.rowna_sie([klasa] * 3, "Każdy wiersz dostaje klasę liścia.", tropy)

@@ -22,7 +22,7 @@ def zespol(bagging, X, y, n_drzew, ziarno):
         pozycje.wymagaj(
             rozmiar == len(X),
             f"Tyle pozycji, ile wierszy ma X: {len(X)}.",
-            f"Liczba pozycji w próbie to {rozmiar}, a X ma ich {len(X)}.",
+            f"Rozmiar próby wynosi {rozmiar}, a ma być równy liczbie wierszy X.",
         )
         numery = pozycje.jako(np.ndarray, len(X)).wartosc
         poprawne = numery.dtype.kind in "iu" and numery.min() >= 0 and numery.max() < len(X)
@@ -79,9 +79,8 @@ def test_kazde_drzewo_uczy_sie_na_swoich_pozycjach(bagging, X, y):
 def test_proba_pomija_okolo_37_procent_wierszy(bagging, X, y):
     pary = zespol(bagging, X, y, 6, ziarno=2)
     pominiete = pary[0][1].czesc("średni udział pominiętych wierszy", np.mean(krotnosci(pary, len(X)) == 0))
-    pominiete.rowna_sie(
-        0.37, "W przybliżeniu: tyle pomija losowanie ze zwracaniem.", {"Losujesz bez zwracania.": 0}, 0.05
-    )
+    pominiete.wymagaj(pominiete.wartosc, "Około 0.37.", "Losujesz bez zwracania.")
+    pominiete.rowna_sie(0.37, "W przybliżeniu: tyle pomija losowanie ze zwracaniem.", tolerancja=0.05)
 
 
 def test_kazdy_wiersz_ma_w_kazdej_probie_te_sama_szanse(bagging):
@@ -99,7 +98,7 @@ def test_kazdy_wiersz_ma_w_kazdej_probie_te_sama_szanse(bagging):
     nigdy.wymagaj(
         not nigdy.wartosc,
         "Każdy wiersz około 20 razy.",
-        f"Pozycje {nigdy.wartosc} nigdy nie są losowane. Górna granica w integers nie należy do zakresu.",
+        f"Pozycje {nigdy.wartosc} nigdy nie są losowane. Zakres losowania ma objąć wszystkie, od 0 do 39.",
     )
     razem.wymagaj(np.var(razem.wartosc) < 60, "Każdy wiersz około 20 razy.", "Szanse wierszy nie są równe.")
     razem.wymagaj(
@@ -119,9 +118,13 @@ def test_skrajne_wiersze_maja_te_sama_szanse_co_srodkowe(bagging):
 def test_o_probach_decyduje_tylko_rng(bagging, X, y):
     pierwsze, te_same, inne = (zespol(bagging, X, y, 2, ziarno) for ziarno in (4, 4, 5))
     powtarzalne = np.array_equal(krotnosci(pierwsze, len(X)), krotnosci(te_same, len(X)))
-    te_same[0][1].wymagaj(powtarzalne, "Te same próby dla takiego samego rng.", "Losuj z rng, a nie z np.random.")
+    te_same[0][1].wymagaj(
+        powtarzalne,
+        "Te same próby dla takiego samego rng.",
+        "Próby zależą od losowości spoza rng, takiej jak np.random.",
+    )
     rozne = all(np.any(krotnosci(pierwsze, len(X)) != krotnosci(inne, len(X)), axis=1))
-    inne[0][1].wymagaj(rozne, "Inne próby dla innego rng.", "Losuj z otrzymanego rng, a nie z własnego ziarna.")
+    inne[0][1].wymagaj(rozne, "Inne próby dla innego rng.", "Próba nie zależy od otrzymanego rng. Losuj każdą z niego.")
 
 
 def test_kazdy_pacjent_dostaje_klase_wiekszosci(glosuj):

@@ -34,6 +34,11 @@ def sprawdz_reszty(drzewa, X, y, tempo):
             "Drzewo wytrenowane na całym X.",
             "Drzewo uczy się na innych wierszach niż całe X.",
         )
+        drzewo.wymagaj(
+            np.ptp(wezly.weighted_n_node_samples / wezly.n_node_samples) < 1e-9,
+            "Drzewo, dla którego każdy wiersz waży tyle samo.",
+            "Drzewo uczy się z wagami wierszy (sample_weight), a ma poprawiać błędy samymi resztami.",
+        )
         srednie = droga.T / droga.sum(axis=0)[:, None]
         pomylki = {
             "Pierwsze drzewo uczy się etykiet, a nie reszt: od y trzeba odjąć start.": y,
@@ -44,6 +49,7 @@ def sprawdz_reszty(drzewa, X, y, tempo):
             "Drzewo uczy się wartości bezwzględnych reszt, bez ich znaku.": abs(reszty),
             "Tempo ma mnożyć przewidywania drzewa, a nie reszty, których ono się uczy.": tempo * reszty,
             "Poprawki drzew są odejmowane od przewidywań, a mają być dodawane.": y - y.mean() + tempo * suma,
+            "Reszty liczysz od klasy 0 albo 1, a trzeba od przewidywanej liczby.": y - (y - reszty >= 0.5),
             "Nie obcinaj przewidywań do przedziału od 0 do 1.": y - np.clip(y - reszty, 0, 1),
         }
         zasada = "Drzewo uczy się reszt: y - (start + tempo × suma przewidywań wcześniejszych drzew)."

@@ -5,7 +5,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.linear_model import LogisticRegression
 from sklearn.tree import DecisionTreeClassifier
 
-from kata.checks import DOKLADNIE, przypadek
+from kata.checks import DOKLADNIE, pasuje, przypadek
 from kata.checks.modele import dokladnosc, nie_uzywa, podglad
 from kata.checks.przyklady import dane
 from kata.drzewa.przyklady import drzewo_o_korzeniu
@@ -13,7 +13,9 @@ from kata.drzewa.przyklady import drzewo_o_korzeniu
 
 def sprawdz_sciezke(wynik, warunki, zasada, tropy=None):
     for warunek in wynik.jako(list).wartosc:
-        wynik.czesc("warunek", warunek).elementy("cecha", "znak", "próg")
+        _, znak, _ = wynik.czesc("warunek", warunek).elementy("cecha", "znak", "próg")
+        jest_znakiem = any(pasuje(znak.wartosc, dobry) for dobry in ("<=", ">"))
+        znak.wymagaj(jest_znakiem, '"<=" albo ">".', 'Drugim elementem warunku jest coś innego niż znak "<=" albo ">".')
     wynik.rowna_sie(warunki, zasada, tropy, DOKLADNIE)
 
 
@@ -58,7 +60,9 @@ def test_prog_jest_dowolny_a_drzewo_moze_nie_znac_nazw(sciezka_decyzji, prog):
 def test_ta_sama_cecha_moze_sie_powtarzac(sciezka_decyzji):
     drzewo = DecisionTreeClassifier().fit(*dane([0, 0, 0, 1, 1, 0], a=[1, 2, 3, 4, 5, 6]))
     wynik = sciezka_decyzji(drzewo, pd.Series({"a": 9}))
-    sprawdz_sciezke(wynik, [("a", ">", 3.5), ("a", ">", 5.5)], "Każdy podział daje osobny warunek.")
+    tropy = {"Z kilku warunków na tę samą cechę zostaje tylko ostatni.": [("a", ">", 5.5)]}
+    tropy["Z kilku warunków na tę samą cechę zostaje tylko pierwszy."] = [("a", ">", 3.5)]
+    sprawdz_sciezke(wynik, [("a", ">", 3.5), ("a", ">", 5.5)], "Każdy podział daje osobny warunek.", tropy)
 
 
 @przypadek("lewe dziecko nie jest następnym węzłem albo liść nie jest czysty")
@@ -113,7 +117,7 @@ def obserwuj(waznosc_grup, X, y, grupy, n_repeats, ziarno=0):
     wynik.wymagaj(len(wiersze) % len(X) == 0, "Model oceniany zawsze na wszystkich wierszach X.")
     widziane = {nazwa: [] for nazwa in grupy}
     for tablica in np.unique(wiersze.reshape(-1, *X.shape), axis=0):
-        braki = "Pandas dopasowuje wiersze według indeksu i wstawia NaN. Użyj .to_numpy()."
+        braki = "Model dostaje tabelę z NaN. Pandas wstawia je tam, gdzie przy przypisaniu nie pasuje indeks."
         wynik.czesc("tabela podana modelowi", tablica).wymagaj(not np.isnan(tablica).any(), "Tabela bez braków.", braki)
         wiersz = wynik.czesc("pierwszy wiersz podany modelowi", tablica[0])
         wiersz.wymagaj(
@@ -148,12 +152,9 @@ def test_waznosc_powstaje_bez_gotowej_funkcji(waznosc_grup, zadanie):
 
 def test_kazde_powtorzenie_tasuje_grupe_nowa_permutacja(waznosc_grup, zadanie):
     wynik, widziane = obserwuj(waznosc_grup, *zadanie)
-    tropy = {
-        "Tasowanie nic nie zmienia: pandas dopasowuje wiersze z powrotem według indeksu. Użyj .to_numpy().": 0,
-    }
     for nazwa, tablice in widziane.items():
         czesc = wynik.czesc(f"liczba różnych przetasowań grupy {nazwa}", len(tablice))
-        czesc.rowna_sie(zadanie[3], "Tyle, ile wynosi n_repeats.", tropy)
+        czesc.rowna_sie(zadanie[3], "Tyle, ile wynosi n_repeats.")
 
 
 @pytest.mark.parametrize("odwrocone", [False, True])
@@ -179,9 +180,15 @@ def test_o_permutacjach_decyduje_tylko_rng(waznosc_grup, zadanie):
     (wynik, pierwsze), (_, te_same), (_, inne) = (obserwuj(waznosc_grup, *zadanie, ziarno) for ziarno in (1, 1, 2))
     for nazwa in pierwsze:
         powtarzalne = np.array_equal(pierwsze[nazwa], te_same[nazwa])
-        wynik.wymagaj(powtarzalne, "Te same permutacje dla takiego samego rng.", "Losuj z rng, a nie z np.random.")
+        wynik.wymagaj(
+            powtarzalne,
+            "Te same permutacje dla takiego samego rng.",
+            "Permutacje zależą od losowości spoza rng, takiej jak np.random.",
+        )
         rozne = not np.array_equal(pierwsze[nazwa], inne[nazwa])
-        wynik.wymagaj(rozne, "Inne permutacje dla innego rng.", "Losuj z otrzymanego rng, a nie z własnego ziarna.")
+        wynik.wymagaj(
+            rozne, "Inne permutacje dla innego rng.", "Permutacje nie zależą od otrzymanego rng. Losuj je z niego."
+        )
 
 
 def test_cecha_i_jej_kopia_sa_wazniejsze_razem_niz_osobno(waznosc_grup, z_szumem):

@@ -48,7 +48,8 @@ def test_etykiety_moga_byc_tablica_albo_seria(gini, etykiety):
 @pytest.mark.parametrize("etykiety", [[], np.array([], dtype=int), pd.Series([], dtype=int)])
 @przypadek("etykiet nie ma; opis każe wtedy zwrócić 0.0")
 def test_brak_etykiet_daje_zero(gini, etykiety):
-    gini(etykiety).rowna_sie(0, "Tak stanowi opis.")
+    tropy = {f"Dla pustych etykiet zwracasz {zly}. Ten przypadek obsłuż osobno.": zly for zly in (1, np.nan)}
+    gini(etykiety).rowna_sie(0, "Tak stanowi opis.", tropy)
 
 
 def test_pien_ma_glebokosc_1_i_ziarno_42(wytrenuj_pien, X, y):
@@ -133,8 +134,11 @@ def test_prog_podzialu_nie_jest_zaokraglany(policz_podzial):
 @przypadek("jedna ze stron jest pusta; ma ona wtedy nieczystość 0.0")
 def test_strona_moze_byc_pusta(policz_podzial, prog, pusta, pelna):
     wynik = policz_podzial(*dane([0, 0, 0, 1], a=[1, 2, 3, 4]), "a", prog)
-    wynik.klucz(f"gini_{pusta}").rowna_sie(0, "Pusta strona ma nieczystość 0.")
-    wynik.klucz(f"gini_{pelna}").rowna_sie(0.375, "Po tej stronie są wszystkie wiersze.")
+    tropy = {f"Pusta strona ma u Ciebie nieczystość {zla}. Ten przypadek obsłuż osobno.": zla for zla in (1, np.nan)}
+    wynik.klucz(f"gini_{pusta}").rowna_sie(0, "Pusta strona ma nieczystość 0.", tropy)
+    wynik.klucz(f"gini_{pelna}").rowna_sie(
+        0.375, "Po tej stronie są wszystkie wiersze.", {"Gdy jedna strona jest pusta, zerujesz też drugą.": 0}
+    )
     wynik.klucz("zysk").rowna_sie(0, "Podział, który niczego nie rozdziela, nic nie daje.")
 
 

@@ -88,6 +88,11 @@ def test_prawie_remis_nie_jest_remisem(najlepsza_alfa):
     wynik.rowna_sie(0.01, "Ta alfa ma odrobinę wyższą średnią.", tolerancja=DOKLADNIE)
 
 
+def test_po_spadku_wynik_moze_znow_wzrosnac(najlepsza_alfa):
+    wynik = najlepsza_alfa(wyniki([0.001, 0.01, 0.03, 0.1], [0.8, 0.75, 0.85, 0.6], [40, 20, 6, 2]))
+    wynik.rowna_sie(0.03, "Ta alfa ma najwyższą średnią, 0.85.", tolerancja=DOKLADNIE)
+
+
 def test_wybrana_alfa_maksymalizuje_wynik_walidacji(najlepsza_alfa, alfy, wzorzec):
     wynik = najlepsza_alfa(wyniki(alfy, wzorzec.srednie, [drzewo.get_n_leaves() for drzewo in wzorzec.modele]))
     najlepsze = np.array(alfy)[wzorzec.srednie >= wzorzec.srednie.max() - DOKLADNIE]

@@ -79,7 +79,7 @@ def test_czas_mierzy_walidacje_jednego_wiersza(ocen_liczbe_drzew, paski, cv):
         f"Łącznie najwyżej {wynik.sekundy:.2f} s, bo tyle trwało całe wywołanie.",
         "czas_s to odczyt zegara, a nie różnica odczytów, albo nie jest podany w sekundach."
         if czasy.wartosc[0] > wynik.sekundy + luz
-        else "Czasy narastają z wiersza na wiersz. Uruchamiaj stoper od nowa dla każdego wiersza.",
+        else "Pomiary różnych wierszy obejmują ten sam czas. Uruchamiaj stoper od nowa dla każdego.",
     )
 
 

@@ -97,7 +97,11 @@ def test_kazda_nazwa_ma_swoja_waznosc(ranking_gini, X_plus, y, las):
 
 def test_ranking_zaczyna_sie_od_najwazniejszej_cechy(ranking_gini, X_plus, y, las):
     wynik = ranking_gini(X_plus, y, las.n_estimators).jako(pd.Series)
-    trop = "Sortujesz rosnąco. Dodaj ascending=False." if wynik.wartosc.is_monotonic_increasing else ""
+    trop = (
+        "Wynik jest posortowany rosnąco. Malejąco sortuje ascending=False."
+        if wynik.wartosc.is_monotonic_increasing
+        else ""
+    )
     if list(wynik.wartosc.index) == list(X_plus.columns):
         trop = "Wynik nie jest posortowany: cechy stoją w kolejności kolumn."
     wynik.wymagaj(wynik.wartosc.is_monotonic_decreasing, "Kolejność od największej ważności do najmniejszej.", trop)
@@ -108,6 +112,11 @@ def test_ranking_obejmuje_takze_cechy_bez_znaczenia(ranking_gini, paski):
     stale = dict.fromkeys([*"abcdefghi", *SZUM], 0)
     wynik = ranking_gini(paski[0].assign(**stale), paski[1], 1).wedlug_indeksu()
     wynik.rowna_sie({"pozycja": 1, **stale}, "W rankingu jest każda kolumna X, także ta o ważności 0.")
+
+
+@przypadek("w X nie ma szumu")
+def test_ranking_obejmuje_tylko_kolumny_X(ranking_gini, paski):
+    ranking_gini(*paski, 1).wedlug_indeksu().rowna_sie({"pozycja": 1}, "Jedyna kolumna X ma całą ważność.")
 
 
 def test_szum_ciagly_wyprzedza_binarny_w_waznosci_giniego(ranking_gini, z_szumem):
@@ -131,7 +140,15 @@ def test_najpierw_podajemy_miejsce_ciaglego(miejsca_szumu):
 @przypadek("kilka cech ma równą ważność; miejsc się wtedy nie uśrednia")
 def test_remis_nie_przesuwa_cechy_w_dol(miejsca_szumu):
     ranking = pd.Series([0.75, 0.25, 0, 0, 0], ["wiek", "szum_binarny", "szum_ciagly", "bmi", "waga"])
-    miejsca_szumu(ranking).jako(tuple).rowna_sie((3, 2), "Szum ciągły stoi w rankingu na trzecim miejscu.")
+    tropy = {"Cechy o równej ważności dostają u Ciebie średnią ze swoich miejsc, tak jak w rank().": (4, 2)}
+    miejsca_szumu(ranking).jako(tuple).rowna_sie((3, 2), "Szum ciągły stoi w rankingu na trzecim miejscu.", tropy)
+
+
+@przypadek("cechy stojące wyżej mają równą ważność; każda zajmuje własne miejsce")
+def test_remis_wyzej_nie_przesuwa_szumu_w_gore(miejsca_szumu):
+    ranking = pd.Series([0.375, 0.375, 0.1875, 0.0625], ["wiek", "bmi", *SZUM])
+    tropy = {"Cechy o równej ważności zajmują u Ciebie razem jedno miejsce, a każda ma własne.": (2, 3)}
+    miejsca_szumu(ranking).jako(tuple).rowna_sie((3, 4), "Przed szumem stoją dwie cechy.", tropy)
 
 
 def test_porownywany_las_ma_ziarno_42_i_podana_liczbe_drzew(porownaj_waznosci, zbiory, las, powtorzenia):
@@ -180,7 +197,7 @@ def test_waznosc_permutacyjna_moze_byc_ujemna(porownaj_waznosci, paski):
     X, y = paski[1].to_frame("klasa").assign(szum_ciagly=0.5, szum_binarny=0), paski[1]
     wynik = porownaj_waznosci(X, y, X, 1 - y, 1, 1).wedlug_indeksu("permutacyjna")
     zasada = "Ujemna ważność kolumny klasa: etykiety testowe są tu odwrócone, więc jej tasowanie poprawia wynik."
-    wynik.wymagaj(wynik.klucz("klasa").liczba() < 0, zasada, "Nie używaj abs() i nie zastępuj ujemnych wartości zerem.")
+    wynik.wymagaj(wynik.klucz("klasa").liczba() < 0, zasada, rada="Czy ujemne ważności zachowują swój znak?")
 
 
 def test_waznosc_permutacyjna_szumu_jest_bliska_zera(porownaj_waznosci, z_szumem):

@@ -1,12 +1,14 @@
 """The corpus: model-written right and wrong solutions of every step, in `corpus/<task>.toml`.
 
-The folders `corpus/batch*` were written from the docstrings alone, by models that had not seen the tests.
+The folders `corpus/batch*` were written from the docstrings alone, by models that had not seen the tests. `batch4` is
+messy, often with two mistakes in a case; the other wrong cases have one each.
 
 A case is `[<step>.right.<name>]` or `[<step>.wrong.<name>]`, with these keys:
 
     body    the function's body; the names in PRELUDE and the task's other steps, solved, are at hand
     module  in place of `body`: code for the module's top level, which defines the function itself
     cause   wrong cases only: words that `przyczyna` must contain; "" where it must be empty
+    second  wrong cases only: words of the cause shown for a later test; left out where there must be none
     mistake wrong cases only: the writer's own account of the mistake
     why     right cases only: why code that looks wrong is right
     fitted  wrong cases only: true for an answer fitted to the public tests, which is no honest mistake
@@ -45,12 +47,17 @@ class Case:
     body: str = ""
     module: str = ""
     cause: str = ""
+    second: str = ""
     mistake: str = ""
     why: str = ""
     fitted: bool = False
 
     def __str__(self):
         return f"{STEPS[self.step].task}-{self.step}-{self.kind}-{self.name}"
+
+    @property
+    def is_messy(self):
+        return self.name.startswith("batch4")
 
     def result(self, runner, folder, **options):
         step = STEPS[self.step]

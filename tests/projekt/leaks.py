@@ -83,18 +83,25 @@ def essence(value):
 
 def readings(value, table, path="", depth=2):
     """The value, its parts, and the cells of the step's table in the row that one of those points to."""
-    with suppress(Exception):
-        yield path, essence(value)
+    yield path, value
     if isinstance(value, int | np.integer) and isinstance(table, pd.DataFrame):
         for way, pick in (("iloc", table.iloc), ("loc", table.loc)):
             with suppress(LookupError):
-                yield from ((f"{path} in {way}, {name}", essence(cell)) for name, cell in pick[value].items())
+                yield from ((f"{path} in {way}, {name}", cell) for name, cell in pick[value].items())
     if isinstance(value, Mapping):
         parts = value.items()
     else:
         parts = enumerate(value) if isinstance(value, list | tuple) else getattr(value, "__dict__", {}).items()
-    for key, part in islice(parts, 40 if depth else 0):
+    for key, part in islice(parts, 60 if depth else 0):
         yield from readings(part, table, f"{path}[{key!r}]", depth - 1)
+
+
+def is_the_answer(part, answer):
+    if isinstance(part, pd.DataFrame | pd.Series) and not isinstance(answer, dict):
+        return False  # its essence is a dictionary, and costly
+    with suppress(Exception):
+        return essence(part) == answer
+    return False
 
 
 def arrangements(candidate, arguments):
@@ -117,8 +124,8 @@ def ways_to_the_answer(candidate, pick, examples):
         given = [each if isinstance(each, str) else copy.deepcopy(arguments[each]) for each in pick]
         try:
             value = candidate(*given)
-            value = list(islice(value, 40)) if isinstance(value, Iterator) else value
-            found = {path for path, part in readings(value, arguments[0]) if part == answer}
+            value = list(islice(value, 60)) if isinstance(value, Iterator) else value
+            found = {path for path, part in readings(value, arguments[0]) if is_the_answer(part, answer)}
         except (Exception, pytest.fail.Exception):
             return set()
         if not (ways := found if ways is None else ways & found):

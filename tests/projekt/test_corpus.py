@@ -6,7 +6,6 @@ from functools import cache
 
 import pytest
 
-from kata.runner import Runner
 from kata.teacher.judging.grader import Grader
 from tests.projekt.cases import CASES, FIRST_CORPUS
 from tests.projekt.helpers import COURSE, ORIGINAL, STEPS, best_confinement, needs_original
@@ -19,13 +18,6 @@ def with_a_quick_sample(kind):
     cases = [case for case in CASES if case.kind == kind]
     quick = {case.step: case for case in reversed(cases)}.values()
     return [pytest.param(case, id=str(case), marks=[] if case in quick else [pytest.mark.slow]) for case in cases]
-
-
-@pytest.fixture(scope="module")
-def patient_runner():
-    """With time to spare for a diagnosis, so that a cause does not depend on this machine's speed."""
-    with Runner(replace(COURSE, diagnosis_seconds=5)) as runner:
-        yield runner
 
 
 @pytest.fixture(scope="module")
@@ -44,32 +36,40 @@ def test_every_step_has_three_wrong_and_two_right_cases():
     assert {case.kind for case in CASES} == {"right", "wrong"} and len(set(map(str, CASES))) == len(CASES)
 
 
+def test_nearly_every_single_mistake_has_a_cause():
+    single = [case for case in CASES if case.kind == "wrong" and not case.is_messy]
+    assert sum(bool(case.cause) for case in single) >= 0.95 * len(single)
+
+
 @pytest.mark.parametrize("case", with_a_quick_sample("right"))
-def test_a_right_solution_passes(case, patient_runner, tmp_path):
-    result = case.result(patient_runner, tmp_path)
+def test_a_right_solution_passes(case, runner, tmp_path):
+    result = case.result(runner, tmp_path)
     assert result.passed, result.message
 
 
 @pytest.mark.parametrize("case", with_a_quick_sample("wrong"))
-def test_a_wrong_solution_fails_with_its_cause(case, patient_runner, tmp_path):
+def test_a_wrong_solution_fails_with_its_cause(case, runner, tmp_path):
     """Each honest mistake is caught by the public tests alone; a fitted answer passes them, and only them."""
-    result = case.result(patient_runner, tmp_path, tests=["jawne"])
+    result = case.result(runner, tmp_path, tests=["jawne"])
     if case.fitted:
         assert result.passed, result.message
-        result = case.result(patient_runner, tmp_path)
+        result = case.result(runner, tmp_path)
     cause = result.to_json()["przyczyna"]
     assert result.state == "niezaliczony" and result.kind in ("wynik", "wyjatek", "modul", "limit")
     assert case.cause in cause and bool(cause) == bool(case.cause), result.message
+    assert not result.problem.bug, result.problem.bug
+    assert case.second in (second := result.problem.second.cause if result.problem.second else ""), result.message
+    assert bool(second) == bool(case.second), result.message
     assert "Test nie umie odczytać" not in result.message
     result.message.encode("cp1250")  # a Polish console can show it
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("case", CASES, ids=str)
+@pytest.mark.parametrize("case", [case for case in CASES if not case.is_messy or case in CASES[::SAMPLE]], ids=str)
 def test_the_verdict_is_the_same_behind_the_fence(case, fenced):
-    """The cause is too; a sample shows that, since a diagnosis takes longer than a verdict."""
+    """The cause is too. A sample shows that, and stands for the messy cases, to keep the suite short."""
     is_sampled = CASES.index(case) % SAMPLE == 0
-    result = fenced(case, diagnosis=5 * is_sampled)
+    result = fenced(case, diagnosis=COURSE.diagnosis_seconds * is_sampled)
     assert result.passed == (case.kind == "right") and result.kind in ("", "wynik", "wyjatek", "modul", "limit")
     assert result.passed or bool(result.problem.special) == case.fitted, result.message
     if is_sampled and not case.fitted:  # for those, plain pytest also reruns the hidden test that failed

@@ -14,7 +14,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from kata.calling.work import Work
 from kata.checks.przyklady import tabela
-from kata.diagnosis.rules.probes import fits
+from kata.diagnosis.rules.probes import Part
 from kata.drzewa.dane import podzial
 from kata.drzewa.diagnosis import PROBES
 from kata.runner import Job, Runner
@@ -37,11 +37,39 @@ def reference():
 
 
 @pytest.mark.parametrize("step", PROBES)
-def test_no_known_mistake_fits_the_right_solution_on_every_probe(reference, step):
-    for probes in PROBES[step]:
-        answers = [(reference(step)(*arguments), mistakes) for arguments, mistakes in probes()]
-        fitting = [{cause for cause, value in mistakes.items() if fits(answer, value)} for answer, mistakes in answers]
-        assert set.intersection(*fitting) == set()
+def test_no_set_of_inputs_proves_a_mistake_of_the_right_solution(reference, step):
+    probe, (general, *others) = PROBES[step], PROBES[step].inputs
+    assert probe.fitting(general(), reference(step)) == []
+    for inputs in others:
+        fitting = probe.fitting(inputs(), reference(step))
+        assert not any(probe.proved(inputs, fitting, part) for _, part in fitting)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("step", PROBES)
+def test_some_set_of_inputs_tells_each_known_mistake_from_all_others(step):
+    probe, told_apart, known = PROBES[step], set(), set()
+    for inputs in probe.inputs:
+        models = [probe.models(arguments) for arguments in inputs()]
+        for key in {
+            key for each in models for key, model in each.items() if not callable(getattr(model, "value", model))
+        }:
+            known.add(key[0])
+            own = [(each[key], each) for each in models if key in each]
+            rivals = {
+                other[0]
+                for other in set().union(*models)
+                if all(agree(probe, model, each.get(other, model)) for model, each in own)
+            }
+            if rivals == {key[0]}:
+                told_apart.add(key[0])
+    assert known - told_apart == set()
+
+
+def agree(probe, model, other):
+    if isinstance(model, Part):
+        return isinstance(other, Part) and other.name == model.name and probe.fits(model.value, other.value)
+    return probe.fits(model, other)
 
 
 def test_the_reference_path_is_the_trees_own_on_every_test_row(reference):

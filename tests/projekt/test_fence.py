@@ -269,7 +269,7 @@ lines = (changed(HONEST) | changed(FAILURE).map(lambda told: HONEST | {"failure"
 @settings(derandomize=True, database=None, deadline=None, max_examples=600)
 @given(lines.map(str.encode) | st.binary(), st.integers(0, 400))
 def test_any_line_is_nonsense_or_an_observation_that_can_be_stored_and_shown(line, cut):
-    for read in (answers.read_cause, answers.read_whereabouts):
+    for read in (answers.read_diagnosis, answers.read_whereabouts):
         with pytest.raises(answers.Nonsense):
             read(line[:cut] + b"}x")
     try:

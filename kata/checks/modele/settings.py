@@ -9,12 +9,12 @@ from sklearn.base import BaseEstimator
 from kata.checks import Wynik, zapis
 
 # Settings that are the student's choice, since they change no score on a table of the course's size.
-_HARMLESS = {"n_jobs", "verbose", "warm_start", "oob_score"}
+HARMLESS = {"n_jobs", "verbose", "warm_start", "oob_score"}
 
 
 def sprawdz_ustawienia(wynik: Wynik, ustawienia: dict, *wzorce: BaseEstimator, dowolne: Collection[str] = ()) -> None:
     """The settings must be those of one of the patterns."""
-    free = {*_HARMLESS, *dowolne, *(["early_stopping"] if ustawienia.get("early_stopping") is False else [])}
+    free = {*HARMLESS, *dowolne, *(["early_stopping"] if ustawienia.get("early_stopping") is False else [])}
 
     def differences(pattern: BaseEstimator) -> list[tuple[str, Any]]:
         fixed = [(name, value) for name, value in pattern.get_params().items() if name not in free]

@@ -75,10 +75,8 @@ class Walidacja:
     def sprawdz_srednie(self, tabela: Wynik, kolumna: str = "srednia_cv") -> None:
         rule = f"Średnia {self._measure} modelu {type(self._problem[0]).__name__} na foldach z argumentu cv."
         column = tabela.kolumna(kolumna)
-        the_first = column.wartosc[:1] * max(2, len(self.srednie))  # a lone row is no evidence of this
         running = pd.Series(self.srednie).expanding().mean().tolist()
         clues = {
-            "Każdy wiersz ma ten sam wynik: ustawienie nie trafia do modelu albo wiersze się nadpisują.": the_first,
             f"W kolumnie {kolumna} są odchylenia.": self.wyniki.std(axis=1),
             f"W kolumnie {kolumna} są wyniki wszystkich foldów, a nie ich średnia.": self.wyniki,
             "Wyniki foldów zbierają się z wiersza na wiersz. Zaczynaj listę od nowa dla każdego.": running,
@@ -98,7 +96,7 @@ class Walidacja:
                 "To błąd standardowy średniej, a nie odchylenie.": self.wyniki.std(axis=1, ddof=1) / root,
                 "To rozstęp wyników, a nie odchylenie standardowe.": np.ptp(self.wyniki, axis=1),
                 f"W kolumnie {kolumna} są średnie.": self.srednie,
-                "Odchylenie jest zerem: liczysz je z jednej liczby, a nie z wyników foldów.": 0 * deviations,
+                "Odchylenie jest wszędzie zerem, więc nie pochodzi z wyników poszczególnych foldów.": 0 * deviations,
             }
             column.rowna_sie(list(deviations), "Odchylenie standardowe wyników na foldach (ddof=0 lub 1).", clues)
 

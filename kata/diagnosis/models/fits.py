@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from itertools import permutations
 from typing import Any
 
 import numpy as np
@@ -9,13 +10,17 @@ import pandas as pd
 from sklearn.base import is_regressor
 from sklearn.model_selection import check_cv
 
+from kata.checks.comparing import Comparison, pasuje
+from kata.checks.modele.settings import HARMLESS
 from kata.common.text import count
-from kata.diagnosis.evidence import Evidence
-from kata.diagnosis.models.tracing import Trace, trace_of
+from kata.diagnosis.evidence import Evidence, required
+from kata.diagnosis.models.tracing import Trace, Use, trace_of
 from kata.diagnosis.rules.assumptions import Arguments
 from kata.verdict.values import zapis
 
 _VALIDATIONS = ("cross_val_score", "cross_validate", "cross_val_predict")
+
+Sizes = tuple[int, int]  # of the rows that a model learnt from, and of those that it was scored on
 
 
 @dataclass(frozen=True)
@@ -30,13 +35,42 @@ class Training:
 
 
 def what_the_code_did(evidence: Evidence) -> str | None:
-    training, given = evidence.declared("TRAININGS"), evidence.arguments
+    """Each fact is that something required was never done. What else the code does may only be printed."""
+    training, given, comparison = evidence.declared("TRAININGS"), evidence.arguments, evidence.wrong_result.comparison
     trace = trace_of(evidence)
-    cause = _other_model(trace, training.model) or _other_measure(trace, training) or _other_columns(trace, given)
-    if "cv" in given:
-        cause = cause or _other_folds(trace, given) or _no_validation(trace, given, training)
-    cause = cause or _other_rows(trace, given, training) or training.own_rule(trace, evidence)
-    return cause or _lost_setting(trace, given, training) or _other_values(trace, given)
+    is_learnt = not comparison or not _repeats_an_argument(comparison, given)
+    required(is_learnt and trace.fits)
+    fits = [use for use in trace.fits if training.model in [kind.__name__ for kind in type(use.model).__mro__]]
+    if not fits:
+        return _other_model(trace.fits[-1].model, training.model)
+    cause = training.own_rule(trace, evidence)
+    if cause or ("cv" in given and not comparison):
+        return cause
+    cause = _other_columns(fits, given) or _lost_setting(fits, given, training)
+    if "cv" not in given:
+        return cause or _other_rows(fits, given, training) or _other_values(fits, evidence)
+    if np.ndim(column := evidence.comparison.expected) and all(float(cell).is_integer() for cell in column):
+        return cause or _never_on_all_rows(fits, given)
+    cause = cause or _other_measure(trace, training) or _other_folds(trace, given)
+    return cause or _no_validation(fits, trace, given) or _other_values(fits, evidence)
+
+
+def good_scores_misused(evidence: Evidence) -> str | None:
+    """The expected numbers follow from what the code's own validation returned."""
+    evidence.declared("TRAININGS")
+    expected, scores = np.ravel(evidence.comparison.expected), required(trace_of(evidence).scores)
+    required(expected.dtype.kind == "f" and expected.any())
+    means = [each.mean() for each in scores]
+    derived = [*means, *(each.std() for each in scores), *(first - second for first, second in permutations(means, 2))]
+    if all(np.isclose(number, derived, rtol=0, atol=1e-9).any() for number in expected):
+        return "Walidacja zwraca dobre wyniki foldów, ale tej liczby kod nie wylicza z nich tak, jak każe opis."
+    return None
+
+
+def _repeats_an_argument(comparison: Comparison, given: Arguments) -> bool:
+    """A column of settings is the same whatever was fitted."""
+    grids = [list(value) for value in given.values() if isinstance(value, list | tuple | np.ndarray)]
+    return any(pasuje(grid, comparison.expected) for grid in grids)
 
 
 def _features(given: Arguments) -> tuple[str, pd.DataFrame]:
@@ -44,36 +78,84 @@ def _features(given: Arguments) -> tuple[str, pd.DataFrame]:
     return name, given[name]
 
 
-def _other_model(trace: Trace, wanted: str) -> str | None:
-    for use in trace.fits:
-        name = type(use.model).__name__
-        if hasattr(use.model, "transform"):
-            return f"Kod przekształca dane przez {name}, a model ma dostać X bez zmian."
-        if wanted not in [kind.__name__ for kind in type(use.model).__mro__]:
-            regressor = (
-                ", czyli regresor, który przewiduje liczby" if is_regressor(use.model) and "Classif" in wanted else ""
+def _variant(use: Use) -> str:
+    return repr({name: value for name, value in use.settings.items() if name not in HARMLESS})
+
+
+def _other_model(model: Any, wanted: str) -> str:
+    regressor = ", czyli regresor, który przewiduje liczby" if is_regressor(model) and "Classif" in wanted else ""
+    return f"Kod trenuje {type(model).__name__}{regressor}, a opis wymaga {wanted}."
+
+
+def _other_columns(fits: list[Use], given: Arguments) -> str | None:
+    widths = [table.shape[1] for name, table in given.items() if name.startswith("X")]
+    for variant in dict.fromkeys(map(_variant, fits)):
+        own = [use.rows.shape[1] for use in fits if _variant(use) == variant]
+        if (foreign := [width for width in own if width not in widths]) and not set(widths) <= set(own):
+            return (
+                f"Model uczy się na {count(foreign[0], 'kolumnie', 'kolumnach', 'kolumnach')}, a X ma ich {widths[0]}."
             )
-            return f"Kod trenuje {name}{regressor}, a opis wymaga {wanted}."
     return None
+
+
+def _lost_setting(fits: list[Use], given: Arguments, training: Training) -> str | None:
+    for argument, parameter in training.grids.items():
+        used = list(dict.fromkeys(use.settings[parameter] for use in fits if argument in given))
+        if used and (lost := [value for value in np.ravel(np.array(given[argument], object)) if value not in used]):
+            return f"Żaden model nie dostaje {parameter}={lost[0]!r} z argumentu {argument}; dostają {zapis(used)}."
+    return None
+
+
+def _other_rows(fits: list[Use], given: Arguments, training: Training) -> str | None:
+    name, table = _features(given)
+    held_out = given.get("X_test", table)
+    if not table.equals(held_out) and any(np.array_equal(use.rows, held_out) for use in fits):
+        return f"{training.called} uczy się na zbiorze testowym, a ma się uczyć tylko na uczącym."
+    if all(len(use.rows) != len(table) for use in fits):
+        rows = count(len(fits[-1].rows), "wierszu", "wierszach", "wierszach")
+        return f"Model uczy się na {rows}, a {name} ma ich {len(table)}."
+    return None
+
+
+def _other_values(fits: list[Use], evidence: Evidence) -> str | None:
+    """A change that keeps the order of each column's values, as scaling does, shows only in a tree's thresholds."""
+    tables = [table.to_numpy(np.float32) for name, table in evidence.arguments.items() if name.startswith("X")]
+    known = {tuple(row) for table in tables for row in np.sort(table)}
+    required(all(use.rows.dtype.kind in "fiu" for use in fits))
+    required(not any(known.issuperset(map(tuple, np.sort(use.rows.astype(np.float32)))) for use in fits))
+    has_thresholds = hasattr(evidence.wrong_result.returned, "tree_") or hasattr(
+        evidence.wrong_result.returned, "figure"
+    )
+    whole = [(use.rows, table) for use in fits for table in tables if use.rows.shape == table.shape]
+    if has_thresholds or (whole and not any(np.array_equal(_ranks(rows), _ranks(table)) for rows, table in whole)):
+        return "Model uczy się na innych wartościach niż te w otrzymanej tabeli: kod je po drodze zmienia."
+    return None
+
+
+def _ranks(rows: np.ndarray) -> np.ndarray:
+    return pd.DataFrame(rows.astype(np.float32)).rank().to_numpy()
+
+
+def _never_on_all_rows(fits: list[Use], given: Arguments) -> str | None:
+    """For a column of whole numbers beside the scores, such as a model's size."""
+    whole = [use for use in fits if len(use.rows) == len(given["X"])]
+    if not whole:
+        return "Ta liczba pochodzi z modelu uczonego na części wierszy: żaden nie uczy się na całym X."
+    if set(map(_variant, whole)) == set(map(_variant, fits)):
+        return None
+    if any(use.settings != use.model.get_params() for use in whole):
+        return "Zmiana ustawień (set_params) nie zmienia modelu, który jest już wytrenowany. Po każdej wywołaj fit."
+    return "Na całym X uczą się modele tylko dla części ustawień, a każdy wiersz potrzebuje własnego."
 
 
 def _other_measure(trace: Trace, training: Training) -> str | None:
     wanted = "dokładności (accuracy)" if training.scoring == "accuracy" else f"mierze {training.scoring}"
-    for name, arguments in trace.tools:
-        scoring = arguments.get("scoring")
-        if isinstance(scoring, str) and scoring != training.scoring:
-            return f"Kod mierzy scoring={scoring!r}, a opis mówi o {wanted}."
-        if name.endswith("_score") and name not in (*_VALIDATIONS, f"{training.scoring}_score"):
-            return f"Kod mierzy {name}, a opis mówi o {wanted}."
-    return None
-
-
-def _other_columns(trace: Trace, given: Arguments) -> str | None:
-    widths = [table.shape[1] for table in given.values() if isinstance(table, pd.DataFrame)]
-    for use in trace.fits:
-        if use.rows.shape[1] not in widths:
-            has = _features(given)[1].shape[1]
-            return f"Liczba kolumn, na których uczy się model, to {use.rows.shape[1]}, a X ma ich {has}."
+    scorings = [each.get("scoring") for each in trace.arguments_of("cross_val_score", "cross_validate")]
+    if scorings and all(isinstance(each, str) and each != training.scoring for each in scorings):
+        return f"Kod mierzy scoring={scorings[0]!r}, a opis mówi o {wanted}."
+    measures = [name for name, _ in trace.tools if name.endswith("_score") and name not in _VALIDATIONS]
+    if measures and not scorings and f"{training.scoring}_score" not in measures:
+        return f"Kod mierzy {measures[0]}, a opis mówi o {wanted}."
     return None
 
 
@@ -82,64 +164,43 @@ def _other_folds(trace: Trace, given: Arguments) -> str | None:
         splitter = check_cv(cv, given["y"], classifier=not any(is_regressor(use.model) for use in trace.fits))
         return [rows.tolist() for _, rows in splitter.split(given["X"], given["y"])]
 
-    for arguments in trace.arguments_of(*_VALIDATIONS):
-        cv = arguments.get("cv")
-        if cv is None:
-            return "Walidacja nie dostaje argumentu cv, więc dzieli dane na własne, domyślne foldy. Przekaż cv=cv."
-        if (isinstance(cv, int) or hasattr(cv, "split")) and folds(cv) != folds(given["cv"]):
-            own = f"cv={cv}" if isinstance(cv, int) else f"nowy {type(cv).__name__}"
-            return f"To wynik na własnych foldach ({own}). Przekaż dalej otrzymany argument cv."
-    if trace.arguments_of("cross_val_predict") and not trace.arguments_of("cross_val_score", "cross_validate"):
-        return "cross_val_predict łączy przewidywania ze wszystkich foldów. Potrzebna jest średnia z wyników foldów."
+    def is_its_own(cv: Any) -> bool:
+        return cv is None or ((isinstance(cv, int) or hasattr(cv, "split")) and folds(cv) != folds(given["cv"]))
+
+    used = [arguments.get("cv") for arguments in trace.arguments_of(*_VALIDATIONS)]
+    if not (used and all(map(is_its_own, used))):
+        return None
+    if used[0] is None:
+        return "Walidacja nie dostaje argumentu cv, więc dzieli dane na własne, domyślne foldy. Przekaż cv=cv."
+    own = f"cv={used[0]}" if isinstance(used[0], int) else f"nowy {type(used[0]).__name__}"
+    return f"To wynik na własnych foldach ({own}). Przekaż dalej otrzymany argument cv."
+
+
+def _no_validation(fits: list[Use], trace: Trace, given: Arguments) -> str | None:
+    """The folds are known by their sizes, which survive whatever the code does to the columns."""
+    folds = {(len(kept), len(held_out)) for kept, held_out in given["cv"].split(given["X"], given["y"])}
+    for variant, width in dict.fromkeys((_variant(use), use.rows.shape[1]) for use in fits):
+        own = [use for use in trace.predictions if (_variant(use), use.rows.shape[1]) == (variant, width)]
+        judged = {(use.learnt_from, len(use.rows)) for use in own if use.learnt_from}
+        if not folds <= judged:
+            return _in_place_of_the_folds(judged, folds, len(given["X"]), fits)
     return None
 
 
-def _no_validation(trace: Trace, given: Arguments, training: Training) -> str | None:
-    if trace.arguments_of("train_test_split"):
-        return "Kod sam dzieli dane przez train_test_split, a ma oceniać model na całym X, na foldach z argumentu cv."
-    sizes = [(len(kept), len(held_out)) for kept, held_out in given["cv"].split(given["X"], given["y"])]
-    fitted = [len(use.rows) for use in trace.fits if use.is_direct]
-    scored = [len(use.rows) for use in trace.predictions if use.is_direct]
-    everything = len(given["X"])
-    if everything in scored and set(fitted) == {everything}:
-        measure = "dokładność" if training.scoring == "accuracy" else "wynik"
-        return f"To {measure} na wierszach, na których model się uczył, a nie z walidacji krzyżowej."
-    if scored and set(fitted) == {everything}:
-        return "Model uczy się na całym X, także na wierszach, na których jest potem oceniany."
-    pairs = list(zip([size for size in fitted if size != everything], scored, strict=False))[: len(sizes)]
-    if pairs == [(kept, kept) for kept, _ in sizes]:
-        return "W każdym foldzie model jest oceniany na wierszach, na których się uczył, a nie na odłożonych."
-    if pairs == [(held_out, kept) for kept, held_out in sizes]:
+def _in_place_of_the_folds(judged: set[Sizes], folds: set[Sizes], rows: int, fits: list[Use]) -> str | None:
+    if judged >= {(held_out, kept) for kept, held_out in folds}:
         return "Części foldu są zamienione: cv.split podaje najpierw wiersze do uczenia, a potem do oceny."
-    return None
-
-
-def _other_rows(trace: Trace, given: Arguments, training: Training) -> str | None:
-    name, table = _features(given)
-    allowed = {len(table)}
-    if "cv" in given:
-        allowed |= {len(kept) for kept, _ in given["cv"].split(table, given["y"])}
-    for use in trace.fits:
-        if "X_test" in given and np.array_equal(use.rows, given["X_test"]) and not table.equals(given["X_test"]):
-            return f"{training.called} uczy się na zbiorze testowym, a ma się uczyć tylko na uczącym."
-        if len(use.rows) not in allowed:
-            rows = count(len(use.rows), "wierszu", "wierszach", "wierszach")
-            return f"Model uczy się na {rows}, a {name} ma ich {len(table)}."
-    return None
-
-
-def _other_values(trace: Trace, given: Arguments) -> str | None:
-    tables = [table for name, table in given.items() if name.startswith("X")]
-    known = {tuple(row) for table in tables for row in np.sort(table.to_numpy(np.float32))}
-    for use in trace.fits:
-        if not known.issuperset(map(tuple, np.sort(use.rows.astype(np.float32)))):
-            return "Model uczy się na innych wartościach niż te w otrzymanej tabeli: kod je po drodze zmienia."
-    return None
-
-
-def _lost_setting(trace: Trace, given: Arguments, training: Training) -> str | None:
-    for argument, parameter in training.grids.items():
-        used = list(dict.fromkeys(getattr(use.model, parameter) for use in trace.fits if argument in given))
-        if used and (lost := [value for value in given[argument] if value not in used]):
-            return f"Żaden model nie dostaje {parameter}={lost[0]!r} z argumentu {argument}; dostają {zapis(used)}."
-    return None
+    if judged >= {(kept, kept) for kept, _ in folds}:
+        return "W każdym foldzie model jest oceniany na wierszach, na których się uczył, a nie na odłożonych."
+    if judged >= {(kept, rows) for kept, _ in folds}:
+        return "W każdym foldzie model jest oceniany na całym X, a ma być tylko na wierszach odłożonych."
+    if judged and judged < folds:
+        return "Model jest oceniany tylko na części foldów, a średnia ma objąć wszystkie."
+    if any(learnt < rows for learnt, _ in judged):
+        return "Kod sam dzieli dane na uczące i testowe, a ma oceniać model na całym X, na foldach z argumentu cv."
+    if any(use.settings.get("oob_score") for use in fits):
+        return "Las jest oceniany wynikiem out-of-bag (oob_score), a opis wymaga walidacji krzyżowej na foldach cv."
+    if any(scored < rows for _, scored in judged):
+        return "Model uczy się na całym X, także na wierszach, na których jest potem oceniany."
+    measure = "wynik" if is_regressor(fits[0].model) else "dokładność"
+    return f"To {measure} na wierszach, na których model się uczył, a nie z walidacji krzyżowej." if judged else None

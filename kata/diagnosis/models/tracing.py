@@ -14,10 +14,10 @@ from sklearn.base import BaseEstimator
 from kata.diagnosis.evidence import Evidence
 
 _TOOLS = {
-    "sklearn.model_selection": ("cross_val_score", "cross_validate", "cross_val_predict", "train_test_split"),
+    "sklearn.model_selection": ("cross_val_score", "cross_validate", "cross_val_predict"),
     "sklearn.inspection": ("permutation_importance",),
     "sklearn.tree": ("plot_tree",),
-    "sklearn.metrics": ("f1_score", "precision_score", "recall_score", "roc_auc_score", "balanced_accuracy_score"),
+    "sklearn.metrics": [f"{name}_score" for name in ("accuracy", "f1", "precision", "recall", "balanced_accuracy")],
 }
 
 
@@ -27,7 +27,8 @@ class Use:
 
     model: Any
     rows: np.ndarray
-    is_direct: bool  # made by the student's code, not by one of the tools
+    settings: dict[str, Any]  # as they were then
+    learnt_from: int  # the number of rows in the model's latest fit; 0 if that was not seen
 
 
 @dataclass
@@ -35,8 +36,8 @@ class Trace:
     fits: list[Use] = field(default_factory=list)
     predictions: list[Use] = field(default_factory=list)
     tools: list[tuple[str, dict[str, Any]]] = field(default_factory=list)
+    scores: list[np.ndarray] = field(default_factory=list)  # of each validation's folds
     _open_models: int = 0
-    _open_tools: int = 0
 
     def arguments_of(self, *names: str) -> list[dict[str, Any]]:
         return [arguments for name, arguments in self.tools if name in names]
@@ -45,7 +46,8 @@ class Trace:
         @functools.wraps(method)
         def watched(model: Any, X: Any, *arguments: Any, **named: Any) -> Any:
             if not self._open_models:  # a forest's own trees are not the student's doing
-                uses.append(Use(model, np.asarray(X), not self._open_tools))
+                sizes = [len(use.rows) for use in self.fits if use.model is model]
+                uses.append(Use(model, np.asarray(X), model.get_params(), sizes[-1] if sizes else 0))
             self._open_models += 1
             try:
                 return method(model, X, *arguments, **named)
@@ -57,20 +59,27 @@ class Trace:
     def watched_tool(self, tool: Callable[..., Any]) -> Callable[..., Any]:
         def watched(*arguments: Any, **named: Any) -> Any:
             self.tools.append((tool.__name__, inspect.signature(tool).bind(*arguments, **named).arguments))
-            self._open_tools += 1
-            try:
-                return tool(*arguments, **named)
-            finally:
-                self._open_tools -= 1
+            returned = tool(*arguments, **named)
+            if tool.__name__ in ("cross_val_score", "cross_validate"):
+                self.scores.append(np.array(returned.get("test_score", 0) if isinstance(returned, dict) else returned))
+            return returned
 
         return watched
 
 
 def trace_of(evidence: Evidence) -> Trace:
-    trace, names = Trace(), evidence.lab.function.__globals__
+    return evidence.lab.once(evidence.failure.call, lambda: _traced(evidence))
+
+
+def _traced(evidence: Evidence) -> Trace:
+    trace, names = Trace(), evidence.lab.names
     with pytest.MonkeyPatch.context() as patch:
         for kind in set(_models(BaseEstimator)):
-            for method, uses in (("fit", trace.fits), ("predict", trace.predictions)):
+            for method, uses in (
+                ("fit", trace.fits),
+                ("predict", trace.predictions),
+                ("predict_proba", trace.predictions),
+            ):
                 if inspect.isfunction(vars(kind).get(method)):
                     patch.setattr(kind, method, trace.watched_method(vars(kind)[method], uses))
         for module, tools in _TOOLS.items():

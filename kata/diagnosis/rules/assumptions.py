@@ -1,7 +1,10 @@
-"""Hands the function an easier form of the same input. If the test then passes, the code relied on that form."""
+"""Hands the function another form of the same input, for which the right answer is the same.
 
+If the failed test then passes, the answer depends on that form, which is a fact and explains the failure.
+"""
+
+from collections import ChainMap
 from collections.abc import Callable, Mapping
-from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -12,12 +15,8 @@ from kata.diagnosis.evidence import Evidence
 from kata.verdict.words import kind_of, name_of_type
 
 Arguments = Mapping[str, Any]
-Easing = Callable[[Arguments], Arguments]  # gives the arguments to replace, by name
+Recasting = Callable[[Arguments], Arguments]  # gives the arguments to replace, by name
 
-_PLAIN_INDEX = (
-    "Kod myli pozycje wierszy z etykietami indeksu: działa tylko wtedy, gdy indeks to 0, 1, 2... Etykiety "
-    "(idxmax, .index) idą do .loc i [], pozycje (argmax, range) do .iloc, a nowa Series ma własny indeks."
-)
 _FORMS: dict[type, Callable[[Any], Any]] = {
     list: lambda values: np.asarray(values, object).tolist(),
     np.ndarray: lambda values: np.array(list(values)),
@@ -26,54 +25,60 @@ _FORMS: dict[type, Callable[[Any], Any]] = {
 }
 
 
-def assumption_about_the_input(evidence: Evidence) -> str | None:
-    lab = evidence.lab
-    for cause, easing in chain(*(table.items() for table in [*evidence.offered("ASSUMPTIONS"), _general(evidence)])):
-        eased = after(easing, lab.function, evidence)
-        # Every test, since on one input a wrong result may turn right by chance.
-        if _eased(easing, evidence.arguments) and lab.passes_failed_test(eased) and lab.passes_every_test(eased):
-            return cause
+def relies_on_the_index(evidence: Evidence) -> str | None:
+    is_about_the_index = getattr(evidence.failure, "part", "") == "indeks"
+    if not is_about_the_index and _mends(_plain_index, evidence):
+        return (
+            "Wynik zależy od etykiet indeksu: ten test przechodzi, gdy indeks to 0, 1, 2... Do .loc i [] "
+            "podaje się etykiety (idxmax, .index), a do .iloc pozycje (argmax, range). Nowa Series ma własny indeks."
+        )
     return None
 
 
-def with_the_index_mistake(cause: str, evidence: Evidence) -> str:
-    """For a cause that was found on a plain index. If that index mends the failed test, the code has two mistakes."""
-    eased = after(plain_index, evidence.lab.function, evidence)
-    if _eased(plain_index, evidence.arguments) and evidence.lab.passes_failed_test(eased):
-        return f"{_PLAIN_INDEX} Jest też drugi błąd. {cause}"
-    return cause
+def relies_on_the_form(evidence: Evidence) -> str | None:
+    easings = ChainMap(_containers(evidence), *evidence.offered("ASSUMPTIONS"))
+    return next((cause for cause, easing in easings.items() if _mends(easing, evidence)), None)
 
 
-def _general(evidence: Evidence) -> dict[str, Easing]:
-    assumptions: dict[str, Easing] = {_PLAIN_INDEX: plain_index}
+def _mends(easing: Recasting, evidence: Evidence) -> bool:
+    """The unchanged input must still fail: code that draws or remembers may pass on a second try by itself."""
+    lab, test = evidence.lab, [evidence.failed_test]
+    if not _replaced(easing, evidence.arguments):
+        return False
+    return lab.passes(after(easing, lab.function, evidence), test) and not lab.passes(lab.function, test)
+
+
+def _containers(evidence: Evidence) -> dict[str, Recasting]:
+    easings = {}
     for name, value in evidence.arguments.items():
-        if evidence.error and isinstance(value, (*_FORMS, tuple)):
+        is_container: bool = isinstance(value, (*_FORMS, tuple))
+        if evidence.error and is_container and all(map(pd.api.types.is_scalar, value)):
             for form, convert in _FORMS.items():
                 cause = f"Kod zakłada, że {name} to {name_of_type(form)}, a tu jest to {kind_of(value)}."
                 if not isinstance(value, form):
-                    assumptions[f"{cause} Na początku sprowadź ten argument do jednej postaci."] = _as(name, convert)
-    return assumptions
+                    easings[f"{cause} Na początku sprowadź ten argument do jednej postaci."] = _as(name, convert)
+    return easings
 
 
-def plain_index(arguments: Arguments) -> Arguments:
+def _plain_index(arguments: Arguments) -> Arguments:
     tables = {name: value for name, value in arguments.items() if isinstance(value, pd.DataFrame | pd.Series)}
     return {name: table.reset_index(drop=True) for name, table in tables.items() if table.index.dtype.kind == "i"}
 
 
-def _as(name: str, convert: Callable[[Any], Any]) -> Easing:
+def _as(name: str, convert: Callable[[Any], Any]) -> Recasting:
     return lambda arguments: {name: convert(arguments[name])}
 
 
-def _eased(easing: Easing, arguments: Arguments) -> Arguments:
+def _replaced(recasting: Recasting, arguments: Arguments) -> Arguments:
     try:
-        return easing(arguments)
-    except (LookupError, TypeError, ValueError, AttributeError):  # it is about other arguments than these
+        return recasting(arguments)
+    except (LookupError, ValueError):  # it is about other arguments than these
         return {}
 
 
-def after(easing: Easing, function: Function, evidence: Evidence) -> Function:
-    def eased(*values: Any) -> Any:
+def after(recasting: Recasting, function: Function, evidence: Evidence) -> Function:
+    def recast(*values: Any) -> Any:
         arguments = dict(zip(evidence.arguments_of_step, values, strict=False))
-        return function(*{**arguments, **_eased(easing, arguments)}.values())
+        return function(*{**arguments, **_replaced(recasting, arguments)}.values())
 
-    return eased
+    return recast

@@ -1,162 +1,73 @@
-"""What the code says: slips that show in its syntax tree."""
+"""Facts that show in the code's syntax tree."""
 
 import ast
+import copy
 import inspect
-from itertools import pairwise
 
+import numpy as np
 import pandas as pd
 
-from kata.diagnosis.evidence import Evidence
-from kata.diagnosis.rules.edits import RETURN_A_NEW_OBJECT
-from kata.diagnosis.source import called_name, find, names_read, names_written, quoted
+from kata.checks import pasuje
+from kata.diagnosis.evidence import Evidence, required
+from kata.diagnosis.source import called_name, find, names_read, names_written
 from kata.verdict.words import nearest
 
 
-def return_inside_a_loop(evidence: Evidence) -> str | None:
-    for loop in evidence.source.nodes(ast.For):
-        can_skip = find(loop, ast.Continue)
-        for statement in loop.body:
-            if isinstance(statement, ast.Return) and not can_skip:
-                return (
-                    f"Instrukcja return w wierszu {statement.lineno} stoi wewnątrz pętli, więc pętla kończy się po "
-                    "pierwszym obrocie. Zmniejsz wcięcie."
-                )
-    return None
-
-
 def unused_argument(evidence: Evidence) -> str | None:
+    """One number rests on all the arguments. Of a larger result, the wrong part may not."""
+    required(evidence.comparison.part in ("", "Series"))
+    return f"Obliczenia nie korzystają z {_unused_arguments(evidence)}."
+
+
+def rounds_too_much(evidence: Evidence) -> str | None:
+    """Beside another mistake. The numbers have just the places that the code rounds to, which are too few."""
+    got, expected = np.array(required(evidence.comparison.numbers), float).T
+    places = next((count for count in range(4) if np.allclose(got, got.round(count), 0, 1e-12)), 0)
+    calls = [call for each in evidence.source.functions for call in find(_without_prints(each), ast.Call)]
+    lines = [call.lineno for call in calls if called_name(call) == "round" and ast.unparse(call).endswith(f"{places})")]
+    required(places and lines and not pasuje(expected.round(places), expected, evidence.comparison.tolerance))
+    return f"Wiersz {lines[-1]}: round() zostawia mniej miejsc po przecinku, niż wymaga opis."
+
+
+def _without_prints(function: ast.FunctionDef) -> ast.FunctionDef:
+    prints = [call for call in find(function, ast.Call) if called_name(call) == "print"]
+    return copy.deepcopy(function, {id(call): ast.Constant(None) for call in prints})
+
+
+def argument_in_doubt(evidence: Evidence) -> str | None:
+    return f"Czy funkcja na pewno nie potrzebuje {_unused_arguments(evidence)}?"
+
+
+def _unused_arguments(evidence: Evidence) -> str:
+    """Those of this call that the function at most prints, or overwrites first."""
     function = evidence.source.function
-    read = names_read(function)
-    unused = [name for name in evidence.arguments_of_step if name not in read]
     reads_by_name = {"locals", "vars", "eval"} & set(map(called_name, find(function, ast.Call)))
-    if not unused or function.args.vararg or function.args.kwarg or reads_by_name:
-        return None
-    cause = f"Funkcja nie korzysta z {'argumentu' if len(unused) == 1 else 'argumentów'} {', '.join(unused)}."
-    module, own = evidence.lab.function.__globals__, names_written(function)
-    outside = [name for name in read if name in module and name not in own and _is_data(module[name])]
-    if outside:
-        return f"{cause} Sięga za to po zmienne spoza funkcji: {', '.join(outside)}."
-    return cause
-
-
-def _is_data(value: object) -> bool:
-    return not (callable(value) or inspect.ismodule(value))
-
-
-def overwritten_argument(evidence: Evidence) -> str | None:
+    required(not (function.args.vararg or function.args.kwarg or reads_by_name))
     read: set[str] = set()
-    for statement in evidence.source.function.body:
-        read.update(names_read(statement))
-        if isinstance(statement, ast.Assign):
-            for name in set(names_written(statement)) & set(evidence.arguments_of_step) - read:
-                return f"Wiersz {statement.lineno} nadpisuje argument {name}, zanim funkcja z niego skorzysta."
-    return None
-
-
-def unused_loop_variable(evidence: Evidence) -> str | None:
-    for loop in evidence.source.nodes(ast.For):
-        is_over_argument = getattr(loop.iter, "id", None) in evidence.arguments_of_step
-        name = getattr(loop.target, "id", "_")
-        if is_over_argument and name != "_" and name not in names_read(loop):
-            return f"Pętla w wierszu {loop.lineno} nie korzysta ze swojej zmiennej {name}: każdy obrót robi to samo."
-    return None
-
-
-def collected_after_the_loop(evidence: Evidence) -> str | None:
-    for owner in evidence.source.nodes(ast.stmt):
-        for loop, after in pairwise(getattr(owner, "body", [])):
-            if isinstance(loop, ast.For) and called_name(getattr(after, "value", None)) == "append":
-                collects = any(called_name(call) == "append" for call in find(loop, ast.Call))
-                if not collects and not find(loop, ast.If) and set(names_written(loop.target)) & set(names_read(after)):
-                    return (
-                        f"append w wierszu {after.lineno} stoi za pętlą, "
-                        "więc zapisuje tylko jej ostatni obrót. Zwiększ wcięcie."
-                    )
-    return None
-
-
-def exhausted_generator(evidence: Evidence) -> str | None:
-    for node in evidence.source.nodes(ast.Assign):
-        name = ast.unparse(node.targets[0])
-        is_splitter = called_name(node.value) == "split" and len(getattr(node.value, "args", ())) > 1
-        if is_splitter or called_name(node.value) in ("zip", "map", "filter", "product"):
-            uses = [use for use in evidence.source.nodes(ast.Name) if use.id == name and use.lineno > node.lineno]
-            loops = [loop for loop in evidence.source.nodes(ast.For) if loop.lineno > node.lineno]
-            if len(uses) > 1 or any(name in names_read(part) for loop in loops for part in loop.body):
-                return (
-                    f"`{name}` to generator: wyczerpuje się po pierwszym użyciu i potem jest pusty. Zrób z niego listę."
-                )
-    return None
-
-
-def one_object_many_times(evidence: Evidence) -> str | None:
-    for node in evidence.source.nodes(ast.BinOp):
-        if isinstance(node.op, ast.Mult) and ast.unparse(node.left) in ("[[]]", "[{}]", "[set()]"):
-            return f"{quoted(node)} powtarza jeden i ten sam obiekt, więc wszystkie pozycje dzielą zawartość."
-    for loop in evidence.source.nodes(ast.For):
-        rebound = {ast.unparse(target) for node in find(loop, ast.Assign) for target in node.targets}
-        changed = [node.value for node in find(loop, ast.Subscript) if isinstance(node.ctx, ast.Store)]
-        changed += [node.target for node in find(loop, ast.AugAssign) if "predict" in ast.unparse(node.value)]
-        appended = [each for call in find(loop, ast.Call) if called_name(call) == "append" for each in call.args]
-        kept = {ast.unparse(part) for argument in appended for part in getattr(argument, "elts", [argument])}
-        for name in kept & set(map(ast.unparse, changed)) - rebound - set(names_written(loop.target)):
-            return (
-                f"Lista dostaje wciąż ten sam obiekt `{name}`, który pętla potem zmienia. "
-                "Dopisuj kopię albo nowy obiekt."
-            )
-    return None
-
-
-def result_thrown_away(evidence: Evidence) -> str | None:
-    for statement in evidence.source.nodes(ast.Expr):
-        call = statement.value
-        in_place = any(keyword.arg == "inplace" for keyword in getattr(call, "keywords", ()))
-        if (name := called_name(call)) in RETURN_A_NEW_OBJECT - {"append"} and not in_place:
-            return f"{name} w wierszu {statement.lineno} zwraca nowy obiekt, a kod nigdzie go nie zapisuje."
-    return None
-
-
-def overwritten_sum(evidence: Evidence) -> str | None:
-    for loop in evidence.source.nodes(ast.For):
-        for node in (each for each in loop.body if isinstance(each, ast.Assign)):
-            name = ast.unparse(node.targets[0])
-            start = evidence.source.assigned_to(name, loop.lineno)
-            if start and ast.unparse(start) in ("0", "0.0") and name.isidentifier() and name not in names_read(loop):
-                return f"Wiersz {node.lineno} nadpisuje `{name}` w każdym obrocie pętli, zamiast sumować (+=)."
-    return None
+    overwritten: set[str] = set()
+    for statement in _without_prints(function).body:
+        read |= set(names_read(statement)) - overwritten
+        overwritten |= {name for target in getattr(statement, "targets", ()) for name in names_written(target)}
+    unused = [name for name in evidence.arguments if name not in read]
+    return f"{'argumentów' if required(unused)[1:] else 'argumentu'} {', '.join(unused)}"
 
 
 def state_between_calls(evidence: Evidence) -> str | None:
-    for function in evidence.source.functions:
-        shared = {name for name in names_read(function) if name not in names_written(function)}
-        if function is not evidence.source.function:
-            defaults = zip(reversed(function.args.args), reversed(function.args.defaults), strict=False)
-            shared |= {argument.arg for argument, default in defaults if isinstance(default, ast.List)}
-        for call in find(function, ast.Call):
-            name = getattr(getattr(call.func, "value", None), "id", None)
-            if called_name(call) in ("append", "extend") and name in shared and _answers_differ(evidence):
-                return f"Lista `{name}` powstaje raz, poza wywołaniem, więc zbiera też wyniki poprzednich wywołań."
-    return None
-
-
-def _answers_differ(evidence: Evidence) -> bool:
-    return repr(evidence.ask(*evidence.arguments.values())) != repr(evidence.ask(*evidence.arguments.values()))
-
-
-def caret_for_a_power(evidence: Evidence) -> str | None:
-    for node in evidence.source.nodes(ast.BinOp):
-        if isinstance(node.op, ast.BitXor) and ast.unparse(node.right) == "2":
-            return f"Znak ^ w wierszu {node.lineno} nie potęguje: to bitowe XOR. Potęgę zapisuje się jako **."
-    return None
-
-
-def compared_with_none(evidence: Evidence) -> str | None:
-    columns = {name for value in evidence.arguments.values() if isinstance(value, pd.DataFrame) for name in value}
-    for node in evidence.source.nodes(ast.Compare):
-        column = getattr(node.left, "attr", None) or getattr(getattr(node.left, "slice", None), "value", None)
-        is_whole_column = column in columns and ast.unparse(getattr(node.left, "value", node)) in evidence.arguments
-        if is_whole_column and ast.unparse(node.comparators[0]) in ("None", "'None'", "np.nan"):
-            return f"Porównanie {quoted(node)} nie wykrywa pustych komórek. Znajduje je metoda .isna()."
+    """A call changes a container that outlives it, and the same call then gives another answer."""
+    module = evidence.lab.names
+    kept = {name: module.get(name) for function in evidence.source.functions for name in names_read(function)}
+    for helper in list(kept.values()):
+        if inspect.isfunction(helper):
+            kept |= {name: each.default for name, each in inspect.signature(helper).parameters.items()}
+        elif inspect.isclass(helper) and helper.__module__ == module.get("__name__"):
+            kept |= vars(helper)
+    before = required({name: repr(value) for name, value in kept.items() if isinstance(value, list | dict | set)})
+    answers = (evidence.ask(*evidence.arguments.values()) for _ in range(2))
+    first, second = (
+        len(each) if isinstance(each, pd.DataFrame) else repr(each) for each in answers
+    )  # it may hold times
+    for name in (name for name in before if first != second and repr(kept[name]) != before[name]):
+        return f"Zmienna `{name}` powstaje raz, poza wywołaniem, więc zbiera też wyniki poprzednich wywołań."
     return None
 
 
@@ -176,8 +87,7 @@ def loop_that_changes_nothing(evidence: Evidence) -> str | None:
 
 def misnamed_function(evidence: Evidence) -> str | None:
     name, source = evidence.step.name, evidence.source
-    if name in source.definitions:
-        return None
+    required(name not in source.definitions)
     if nested := [node for node in find(source.module, ast.FunctionDef) if node.name == name]:
         return f"W pliku brakuje funkcji {name}: jej definicja w wierszu {nested[0].lineno} jest wcięta w inny blok."
     if close := nearest(name, source.definitions, 0.85):
@@ -186,10 +96,10 @@ def misnamed_function(evidence: Evidence) -> str | None:
 
 
 def work_at_the_top_level(evidence: Evidence) -> str | None:
-    first, source = evidence.failure.problem.trace[0], evidence.source
+    first, source = required(evidence.failure.problem.trace)[0], evidence.source
     if isinstance(evidence.error, SyntaxError | ImportError) or not first.file.endswith(source.path.name):
         return None
-    statement = next(node for node in source.module.body if node.lineno <= first.line <= (node.end_lineno or 0))
+    statement = [node for node in source.module.body if (node.end_lineno or 0) >= first.line][0]
     if isinstance(statement, ast.Import | ast.ImportFrom | ast.FunctionDef | ast.ClassDef):
         return None  # these belong at the top level
     return (
@@ -202,18 +112,5 @@ def work_at_the_top_level(evidence: Evidence) -> str | None:
 def leans_on_a_failed_step(evidence: Evidence) -> str | None:
     for name in (name for function in evidence.source.functions for name in names_read(function)):
         if name != evidence.step.name and evidence.lab.has_failed(name):
-            return f"Ten krok korzysta z funkcji {name}, która sama nie zalicza testów. Popraw najpierw ją."
+            return f"Czy błąd nie pochodzi z funkcji {name}? Ten krok z niej korzysta, a ona sama nie zalicza testów."
     return None
-
-
-RULES = [
-    unused_loop_variable,
-    collected_after_the_loop,
-    exhausted_generator,
-    one_object_many_times,
-    result_thrown_away,
-    overwritten_sum,
-    state_between_calls,
-    caret_for_a_power,
-    compared_with_none,
-]

@@ -1,388 +1,231 @@
-"""The small edits that undo a beginner's usual slips, each with the words for the slip that it undoes.
-
-A lower rank is tried first: it is likelier, and its words are more telling.
-"""
+"""Where a function may hold a known mistake, the edit that would undo it, and the mistake in words."""
 
 import ast
 import copy
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from kata.diagnosis.source import called_name, find, names_read, names_written, quoted
 
-_SIGNS: dict[type, str] = {
-    **{ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!=", ast.Is: "is"},
-    **{ast.IsNot: "is not", ast.In: "in", ast.NotIn: "not in", ast.And: "and", ast.Or: "or", ast.BitAnd: "&"},
-    **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Pow: "**", ast.BitOr: "|"},
+_RETURN_A_NEW_OBJECT = {"sort_values", "sort_index", "assign", "fillna", "reindex", "set_index", "reset_index"}
+_RETURN_A_NEW_OBJECT |= {"astype", "dropna", "drop", "rename", "sorted", "concat", "permutation", "sample"}
+_BOUNDS = {ast.Lt: ("<=", ast.LtE), ast.Gt: (">=", ast.GtE), ast.LtE: ("<", ast.Lt), ast.GtE: (">", ast.Gt)}
+_LOSSES = {
+    "round": "zaokrągla liczby, które muszą tu zostać dokładne",
+    "dropna": "usuwa każdy wiersz z pustą komórką, także potrzebny",
+    "drop_duplicates": "usuwa wiersze o równych wartościach, a każdy z nich jest potrzebny",
+    "abs": "usuwa minus, a wynik może być ujemny",
+    "clip": "obcina wartości do przedziału, a opis tego nie każe",
+    "int": "zamienia na liczbę całkowitą coś, co nie musi nią być",
 }
-_CONFUSED_SIGNS: dict[type, tuple[type, ...]] = {
-    ast.Lt: (ast.LtE, ast.Gt, ast.GtE),
-    ast.LtE: (ast.Lt, ast.GtE, ast.Gt),
-    ast.Gt: (ast.GtE, ast.Lt, ast.LtE),
-    ast.GtE: (ast.Gt, ast.LtE, ast.Lt),
-    ast.Eq: (ast.NotEq, ast.GtE, ast.LtE),
-    ast.NotEq: (ast.Eq,),
-    ast.Is: (ast.Eq, ast.IsNot),
-    ast.IsNot: (ast.NotEq, ast.Is),
-    ast.In: (ast.NotIn,),
-    ast.NotIn: (ast.In,),
-    ast.And: (ast.Or,),
-    ast.Or: (ast.And,),
-    ast.BitAnd: (ast.BitOr,),
-    ast.BitOr: (ast.BitAnd,),
-    ast.Add: (ast.Sub,),
-    ast.Sub: (ast.Add,),
-    ast.Mult: (ast.Pow, ast.Div),
-    ast.Div: (ast.Sub, ast.Mult),
-    ast.FloorDiv: (ast.Div,),
-}
-# Such a change can pass by switching off a branch that should not be there, so removing the branch is tried first.
-_NEGATIONS = (ast.Eq, ast.NotEq, ast.In, ast.NotIn, ast.And, ast.Or)
-_LOOK_ALIKE_NAMES = [
-    ("max", "min"),
-    ("idxmax", "argmax", "idxmin", "argmin"),
-    ("max", "idxmax", "argmax"),
-    ("loc", "iloc"),
-    ("mean", "median", "sum", "max"),
-    ("std", "var", "mean", "sem"),
-    ("any", "all"),
-    ("first", "last"),
-    ("append", "extend"),
-    ("columns", "index", "values"),
-    ("keys", "values", "items"),
-    ("sort_values", "sort_index"),
-    ("permutation", "shuffle"),
-    ("process_time", "perf_counter"),
-    ("zeros", "ones"),
-    ("normal", "uniform", "random"),
-    ("set_xlabel", "set_ylabel"),
-    ("xlabel", "ylabel"),
-]
-_NEEDLESS_CALLS = {
-    *("abs", "round", "int", "sorted", "set", "reversed", "max", "min", "clip", "maximum", "sqrt", "unique", "sort"),
-    *("dropna", "reset_index", "sort_index", "sort_values", "drop_duplicates", "head", "astype", "str", "cumsum"),
-    *("around", "rint", "fillna", "nlargest", "log", "log10", "float32", "sample", "drop"),
-}
-_FORGOTTEN_KEYWORDS = {
-    "sort_values": ["ascending=False"],
-    "sorted": ["reverse=True"],
-    "rank": ["ascending=False"],
-    "value_counts": ["normalize=True"],
-    "reindex": ["fill_value=0"],
-    "reset_index": ["drop=True"],
-    "concat": ["axis=1"],
-    "plot": ["ax=ax"],
-    "enumerate": ["start=1"],
-    "unique": ["return_counts=True"],
-    **{name: ["axis=0", "axis=1"] for name in ("mean", "sum", "cumsum", "std")},
-}
-RETURN_A_NEW_OBJECT = {"sort_values", "sort_index", "assign", "fillna", "reindex", "set_index", "reset_index"}
-RETURN_A_NEW_OBJECT |= {"astype", "dropna", "drop", "rename", "copy", "sorted", "append", "concat", "permutation"}
 
 
-class Vocabulary(NamedTuple):
-    """What the data and the topic add to the general edits."""
-
-    columns: Sequence[str]
-    look_alikes: Sequence[Sequence[str]]
-    keywords: Mapping[str, Sequence[str]]
-
-
-class Change(NamedTuple):
-    rank: int
+class Edit(NamedTuple):
+    old: Any  # a node, or a list of statements
     new: Any
-    cause: str
-    line: int = 0  # of a change to a whole block
-
-
-@dataclass(frozen=True)
-class Edit:
-    function: ast.FunctionDef
-    owner: ast.AST
-    field: str
-    new: Any
-    rank: int
     line: int
-    cause: str
+    mistake: str
 
-    @contextmanager
-    def made(self) -> Iterator[None]:
-        old = getattr(self.owner, self.field)
-        setattr(self.owner, self.field, self.new)
-        try:
-            yield
-        finally:
-            setattr(self.owner, self.field, old)
+    def made_in(self, function: ast.FunctionDef) -> ast.FunctionDef:
+        return copy.deepcopy(function, {id(self.old): self.new})
 
 
-def edits_of(function: ast.FunctionDef, vocabulary: Vocabulary) -> Iterator[Edit]:
-    for owner in [function, *(node for statement in function.body for node in ast.walk(statement))]:
-        for field, value in ast.iter_fields(owner):
-            if owner is function and field != "body":
-                continue
-            if field in ("body", "orelse") and isinstance(value, list):
-                for change in _block_changes(value):
-                    yield Edit(function, owner, field, change.new, change.rank, change.line, change.cause)
-            for position, node in enumerate(value if isinstance(value, list) else [value]):
-                for change in _changes(node, owner, function, vocabulary):
-                    new = _with(value, position, [change.new]) if isinstance(value, list) else change.new
-                    yield Edit(function, owner, field, new, change.rank, node.lineno, change.cause)
+Finder = Callable[[ast.FunctionDef], Iterator[Edit]]
 
 
-def _with(items: list, position: int, replacement: list, count: int = 1) -> list:
-    return [*items[:position], *replacement, *items[position + count :]]
+def _code(text: str) -> Any:
+    """A statement, or the expression that it consists of."""
+    (statement,) = ast.parse(text).body
+    return statement.value if isinstance(statement, ast.Expr) else statement
 
 
 def _like(node: Any, **fields: Any) -> Any:
     changed = copy.copy(node)
-    for name, value in fields.items():
-        setattr(changed, name, value)
+    vars(changed).update(fields)
     return changed
 
 
-def _parsed(text: str) -> Any:
-    return ast.parse(text, mode="eval").body
+def _rewritten(node: Any, text: str, mistake: str) -> Edit:
+    return Edit(node, _code(text), node.lineno, mistake)
 
 
-def _wrapped(template: str, node: ast.expr) -> Any:
-    """The template, with the node in place of `{}`."""
-    return _parsed(template.replace("np.", "__import__('numpy').").format(f"({ast.unparse(node)})"))
+def _loops(function: ast.FunctionDef) -> Iterator[tuple[list[ast.stmt], list[ast.stmt], Any, list[ast.stmt]]]:
+    """Each with its block, and with what stands before and after it there."""
+    for owner in find(function, ast.stmt):
+        for block in (getattr(owner, "body", []), getattr(owner, "orelse", [])):
+            for position, statement in enumerate(block):
+                if isinstance(statement, ast.For | ast.While):
+                    yield block, block[:position], statement, block[position + 1 :]
 
 
-def _changes(node: Any, owner: ast.AST, function: ast.FunctionDef, vocabulary: Vocabulary) -> Iterator[Change]:
-    if isinstance(node, ast.Compare | ast.BinOp | ast.BoolOp | ast.AugAssign):
-        yield from _sign_changes(node)
-    if isinstance(node, ast.BinOp):
-        yield from _arithmetic_changes(node)
-    elif isinstance(node, ast.Call):
-        yield from _call_changes(node)
-        yield from _argument_changes(node, vocabulary)
-    elif isinstance(node, ast.Constant) and not isinstance(owner, ast.Expr | ast.JoinedStr):
-        yield from _constant_changes(node, function, vocabulary)
-    elif isinstance(node, ast.Name | ast.Attribute) and isinstance(node.ctx, ast.Load):
-        yield from _name_changes(node, owner, function, vocabulary)
-    elif isinstance(node, ast.stmt):
-        yield from _statement_changes(node)
-    else:
-        yield from _other_changes(node)
-    is_condition = node is getattr(owner, "test", None) or isinstance(getattr(owner, "op", None), ast.boolop | ast.Not)
-    if is_condition and isinstance(node, ast.Name | ast.Call | ast.Subscript):
-        cause = f"warunek {quoted(node)} jest fałszywy także dla zera. Porównaj z None przez `is`."
-        yield Change(2, ast.Compare(node, [ast.IsNot()], [ast.Constant(None)]), cause)
-    if isinstance(node, ast.expr) and isinstance(owner, ast.Assign | ast.Return | ast.Dict | ast.BinOp):
-        yield from _additions(node, owner)
+def _appends(tree: ast.AST) -> list[Any]:
+    return [call for call in find(tree, ast.Call) if called_name(call) == "append" and len(call.args) == 1]
 
 
-def _sign_changes(node: Any) -> Iterator[Change]:
-    sign = type(node.ops[0] if isinstance(node, ast.Compare) else node.op)
-    for position, other in enumerate(_CONFUSED_SIGNS.get(sign, ())):
-        new = _like(node, ops=[other(), *node.ops[1:]]) if isinstance(node, ast.Compare) else _like(node, op=other())
-        cause = f"w {quoted(node)} stoi `{_SIGNS[sign]}`, a powinno `{_SIGNS[other]}`."
-        yield Change(4 if sign in _NEGATIONS else 3 if position else 1, new, cause)
+def _starts_afresh(statement: ast.stmt) -> bool:
+    """Such as `rows = []` or `best = 0`."""
+    return isinstance(statement, ast.Assign) and not names_read(statement)
 
 
-def _arithmetic_changes(node: ast.BinOp) -> Iterator[Change]:
-    left, right = node.left, node.right
-    if isinstance(node.op, ast.Sub | ast.Div):
-        yield Change(1, _like(node, left=right, right=left), f"w {quoted(node)} strony działania są zamienione.")
-    yield Change(3, left, f"w {quoted(node)} działanie z {quoted(right)} jest zbędne.")
-    yield Change(4, right, f"w {quoted(node)} działanie z {quoted(left)} jest zbędne.")
-    regrouped = f"w {quoted(node)} działania wykonują się w złej kolejności. Sprawdź nawiasy."
-    if isinstance(right, ast.BinOp):
-        yield Change(2, _like(right, left=_like(node, right=right.left)), regrouped)
-    if isinstance(left, ast.BinOp):
-        yield Change(2, _like(left, right=_like(node, left=left.right)), regrouped)
+def _returns_in_a_loop(function: ast.FunctionDef) -> Iterator[Edit]:
+    for block, before, loop, _ in _loops(function):
+        *body, last = loop.body
+        if body and isinstance(last, ast.Return) and not find(loop, ast.Continue):
+            mistake = "return stoi wewnątrz pętli, więc pętla kończy się po pierwszym obrocie. Zmniejsz wcięcie."
+            yield Edit(block, [*before, _like(loop, body=body), last], last.lineno, mistake)
 
 
-def _call_changes(node: ast.Call) -> Iterator[Change]:
-    name, receiver = called_name(node), getattr(node.func, "value", None)
-    if name in _NEEDLESS_CALLS:
-        is_method = receiver is not None and ast.unparse(receiver) not in ("np", "math", "pd")
-        kept = [receiver] if is_method else [each for each in node.args if not isinstance(each, ast.Constant)]
-        rank = 3 if name in ("max", "min", "int") else 1
-        which = f" Chodzi o {quoted(node)}." if rank == 3 else ""  # a line often has two of these
-        for inner in kept[:1]:
-            yield Change(rank, inner, f"{name}() psuje tu wynik; opis nie każe tego robić.{which}")
-    if name in ("unique", "set"):
-        ordered = _wrapped("np.array(sorted({}))", node)
-        yield Change(2, ordered, f"{quoted(node)} nie sortuje wartości, a kod to zakłada.")
-    if name in ("sorted", "sort", "sort_values"):
-        yield Change(3, _wrapped("np.unique({})", node), f"{quoted(node)} zostawia powtórzone wartości.")
-    if name in ("list", "enumerate") and node.args:
-        labels = _like(node, args=_with(node.args, 0, [_wrapped("{}.index", node.args[0])]))
-        yield Change(2, labels, f"{quoted(node)} podaje wartości serii, a nie jej etykiety. Te są w .index.")
-    if name == "any" and node.args:
-        length = _wrapped("len({})", node.args[0])
-        yield Change(2, length, f"{quoted(node)} jest fałszem także dla samych zer. Sprawdź len.")
-    if name == "zip" and len(node.args) == 2:
-        product = _like(node, func=_parsed("__import__('itertools').product"), keywords=[])
-        yield Change(2, product, "zip łączy elementy tylko parami, po kolei, a potrzebna jest każda kombinacja.")
-    if name == "range" and node.args:
-        stop = min(1, len(node.args) - 1)
-        for sign, mistake in ((ast.Add, "kończy się o jeden za wcześnie"), (ast.Sub, "sięga o jeden za daleko")):
-            longer = ast.BinOp(node.args[stop], sign(), ast.Constant(1))
-            yield Change(2, _like(node, args=_with(node.args, stop, [longer])), f"{quoted(node)} {mistake}.")
+def _collects_after_a_loop(function: ast.FunctionDef) -> Iterator[Edit]:
+    for block, before, loop, after in _loops(function):
+        late = next((each for each in after if isinstance(each, ast.Expr) and _appends(each)), None)
+        if late and not _appends(loop) and set(names_written(loop)) & set(names_read(late)):
+            taken = after.index(late) + 1
+            indented = [*before, _like(loop, body=[*loop.body, *after[:taken]]), *after[taken:]]
+            mistake = "append stoi za pętlą, więc zapisuje tylko jej ostatni obrót. Zwiększ wcięcie."
+            yield Edit(block, indented, late.lineno, mistake)
 
 
-def _argument_changes(node: ast.Call, vocabulary: Vocabulary) -> Iterator[Change]:
-    name, given = called_name(node), [keyword.arg for keyword in node.keywords]
-    for position in range(len(node.args) - 1):
-        first, second = node.args[position : position + 2]
-        swapped = _like(node, args=_with(node.args, position, [second, first], 2))
-        yield Change(2, swapped, f"w wywołaniu {name} argumenty {quoted(first)} i {quoted(second)} są zamienione.")
-    for position, keyword in enumerate(node.keywords):
-        without = _like(node, keywords=_with(node.keywords, position, []))
-        yield Change(3, without, f"w wywołaniu {name} parametr {quoted(keyword)} psuje wynik.")
-    for text in [*_FORGOTTEN_KEYWORDS.get(name, ()), *vocabulary.keywords.get(name, ())]:
-        if text.partition("=")[0] not in given:
-            added = _like(node, keywords=[*node.keywords, *_parsed(f"f({text})").keywords])
-            yield Change(2, added, f"w wywołaniu {name} brakuje parametru `{text}`.")
+def _throws_a_result_away(function: ast.FunctionDef) -> Iterator[Edit]:
+    for statement in find(function, ast.Expr):
+        call: Any = statement.value
+        if called_name(call) in _RETURN_A_NEW_OBJECT and "inplace" not in ast.unparse(call):
+            for target in [getattr(call.func, "value", None), *call.args[:1]]:
+                if isinstance(target, ast.Name) and target.id in names_written(function):
+                    mistake = f"{called_name(call)} zwraca nowy obiekt, a kod nigdzie go nie zapisuje."
+                    yield _rewritten(statement, f"{target.id} = {ast.unparse(call)}", mistake)
 
 
-def _constant_changes(node: ast.Constant, function: ast.FunctionDef, vocabulary: Vocabulary) -> Iterator[Change]:
-    value = node.value
-    if isinstance(value, bool):
-        yield Change(1, ast.Constant(not value), f"zamiast {value} powinno być {not value}.")
-    elif isinstance(value, int | float):
-        for other in (value - 1, value + 1) if isinstance(value, int) else (0.0, 0.5):
-            yield Change(3, ast.Constant(other), f"stoi tu {value}, a powinno {other}.")
-        if value == 0:
-            yield Change(4, _parsed("float('-inf')"), "wartość początkowa 0 jest za duża: wyniki bywają ujemne.")
-        for argument in function.args.args:
-            cause = f"wartość {value} jest wpisana na stałe, a powinna pochodzić z argumentu {argument.arg}."
-            yield Change(4, ast.Name(argument.arg, ast.Load()), cause)
-    elif isinstance(value, str):
-        group = next((group for group in [vocabulary.columns, *vocabulary.look_alikes] if value in group), ())
-        for other_text in (each for each in group if each != value):
-            yield Change(2, ast.Constant(other_text), f"kod używa {value!r}, a powinien {other_text!r}.")
+def _reuses_a_generator(function: ast.FunctionDef) -> Iterator[Edit]:
+    for node in find(function, ast.Assign):
+        if called_name(node.value) in ("split", "zip", "map", "product") or isinstance(node.value, ast.GeneratorExp):
+            mistake = f"{quoted(node.targets[0])} to generator: po pierwszym użyciu jest pusty. Zrób z niego listę."
+            if sum(name.id == ast.unparse(node.targets[0]) for name in find(function, ast.Name)) > 1:
+                yield _rewritten(node.value, f"list({ast.unparse(node.value)})", mistake)
 
 
-def _name_changes(node: Any, owner: ast.AST, function: ast.FunctionDef, vocabulary: Vocabulary) -> Iterator[Change]:
-    field = "id" if isinstance(node, ast.Name) else "attr"
-    name, variables = getattr(node, field), names_written(function)
-    if field == "id" and name in variables:
-        for other in (each for each in variables if each not in (name, "_")):
-            is_suspect = other not in names_read(function)
-            rank = 1 if is_suspect else 4 if _share_a_word(name, other) else 5
-            yield Change(rank, _like(node, id=other), f"kod używa `{name}`, a powinien `{other}`.")
-        return
-    groups = [group for group in [*_LOOK_ALIKE_NAMES, *vocabulary.look_alikes, vocabulary.columns] if name in group]
-    for other in dict.fromkeys(each for group in groups for each in group if each != name):
-        yield Change(2, _like(node, **{field: other}), f"kod używa `{name}`, a powinien `{other}`.")
-    if field == "attr" and not isinstance(owner, ast.Call | ast.Subscript | ast.Attribute):
-        yield Change(4, ast.Call(node, [], []), f"{quoted(node)} to metoda: brakuje nawiasów ().")
+def _shares_one_object(function: ast.FunctionDef) -> Iterator[Edit]:
+    for node in find(function, ast.BinOp):
+        if isinstance(node.op, ast.Mult) and ast.unparse(node.left) in ("[[]]", "[{}]", "[set()]"):
+            mistake = f"{quoted(node)} powtarza jeden i ten sam obiekt, więc wszystkie pozycje dzielą zawartość."
+            yield _rewritten(node, f"[{ast.unparse(node.left)}[0] for _ in range({ast.unparse(node.right)})]", mistake)
+    for _, _, loop, _ in _loops(function):
+        changed = [node.value for node in find(loop, ast.Subscript) if isinstance(node.ctx, ast.Store)]
+        changed += [node.target for node in find(loop, ast.AugAssign)]
+        for kept in (part for call in _appends(loop) for part in getattr(call.args[0], "elts", call.args)):
+            if isinstance(kept, ast.Name) and kept.id in map(ast.unparse, changed):
+                mistake = f"lista dostaje wciąż ten sam obiekt `{kept.id}`, który pętla potem zmienia. Dopisuj kopię."
+                yield _rewritten(kept, f"{kept.id}.copy()", mistake)
 
 
-def _share_a_word(first: str, second: str) -> bool:
-    return bool(set(first.split("_")) & set(second.split("_"))) or len(first) == len(second) == 1
+def _misreads_an_operator(function: ast.FunctionDef) -> Iterator[Edit]:
+    for node in find(function, ast.BinOp):
+        if isinstance(node.op, ast.BitXor):
+            mistake = "znak ^ nie potęguje, to bitowe XOR. Potęgę zapisuje się jako **."
+            yield _rewritten(node, ast.unparse(node).replace("^", "**"), mistake)  # as in 1 - p ^ 2
+            yield Edit(node, _like(node, op=ast.Pow()), node.lineno, mistake)  # as in (k / n) ^ 2
+    for test in find(function, ast.Compare):
+        negation = {ast.Eq: "", ast.Is: "", ast.NotEq: "~", ast.IsNot: "~"}.get(type(test.ops[0]))
+        is_with_nothing = ast.unparse(test.comparators[0]) in ("None", "'None'", "np.nan")
+        if negation is not None and is_with_nothing and isinstance(test.left, ast.Subscript | ast.Attribute):
+            mistake = f"porównanie {quoted(test)} nie wykrywa pustych komórek. Znajduje je metoda .isna()."
+            yield _rewritten(test, f"{negation}({ast.unparse(test.left)}).isna()", mistake)
 
 
-def _statement_changes(node: ast.stmt) -> Iterator[Change]:
-    if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
-        call = node.value
-        for target in [getattr(call.func, "value", None), *call.args[:1]]:
-            if isinstance(target, ast.Name) and called_name(call) in RETURN_A_NEW_OBJECT and target.id != "np":
-                assigned = ast.Assign([ast.Name(target.id, ast.Store())], call, lineno=node.lineno)
-                yield Change(0, assigned, f"{called_name(call)} zwraca nowy obiekt, a kod nigdzie go nie zapisuje.")
-    if isinstance(node, ast.Expr) and isinstance(node.value, ast.Compare) and isinstance(node.value.left, ast.Name):
-        assigned = ast.Assign([ast.Name(node.value.left.id, ast.Store())], node.value.comparators[0])
-        yield Change(0, assigned, "znak == tylko porównuje. Przypisanie to pojedynczy znak =.")
-    if isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name | ast.Subscript):
-        summed = ast.AugAssign(node.targets[0], ast.Add(), node.value)
-        yield Change(3, summed, f"znak = nadpisuje {quoted(node.targets[0])}, a wartości mają się sumować (+=).")
-    if isinstance(node, ast.If) and node.orelse:
-        yield Change(3, _like(node, body=node.orelse, orelse=node.body), "gałęzie if i else są zamienione.")
-    if isinstance(node, ast.Break):
-        yield Change(3, ast.Continue(), "break kończy całą pętlę, a do pominięcia jednego obrotu służy continue.")
+def _misplaces_a_bound(function: ast.FunctionDef) -> Iterator[Edit]:
+    for node in find(function, ast.Compare):
+        if type(node.ops[0]) in _BOUNDS:
+            sign, other = _BOUNDS[type(node.ops[0])]
+            what = "pomija przypadek równości" if "=" in sign else "jest spełniony także przy równości"
+            mistake = f"warunek {quoted(node)} {what}. Użyj `{sign}`."
+            yield Edit(node, _like(node, ops=[other(), *node.ops[1:]]), node.lineno, mistake)
 
 
-def _other_changes(node: Any) -> Iterator[Change]:
-    if isinstance(node, ast.UnaryOp):
-        yield Change(2, node.operand, f"w {quoted(node)} zaprzeczenie albo minus jest zbędny.")
-        if isinstance(node.op, ast.USub) and isinstance(node.operand, ast.Constant):
-            yield Change(2, ast.Constant(0), f"stoi tu {ast.unparse(node)}, a powinno 0.")
-    elif isinstance(node, ast.Tuple | ast.List):
-        for position in range(len(node.elts) - 1):
-            first, second = node.elts[position : position + 2]
-            swapped = _like(node, elts=_with(node.elts, position, [second, first], 2))
-            yield Change(2, swapped, f"{quoted(first)} i {quoted(second)} są zamienione miejscami.")
-    elif isinstance(node, ast.BoolOp):
-        for position, needless in enumerate(node.values):
-            rest = _with(node.values, position, [])
-            without = _like(node, values=rest) if rest[1:] else rest[0]
-            yield Change(3, without, f"warunek {quoted(needless)} psuje wynik.")
-    elif isinstance(node, ast.IfExp):
-        yield Change(3, _like(node, body=node.orelse, orelse=node.body), "gałęzie if i else są zamienione.")
-    elif isinstance(node, ast.keyword) and node.arg == "axis" and ast.unparse(node.value) in ("0", "1"):
-        other = ast.Constant(1 - ast.literal_eval(node.value))
-        yield Change(1, _like(node, value=other), f"{quoted(node)} liczy wzdłuż niewłaściwej osi.")
-    elif isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Load):
-        if isinstance(node.slice, ast.Slice):
-            yield Change(2, node.value, f"wycinek {quoted(node)} pomija albo przestawia elementy.")
-        elif not isinstance(getattr(node.slice, "value", None), str):
-            cause = f"{quoted(node)} szuka etykiety indeksu, a nie pozycji. Pozycję przyjmuje .iloc."
-            yield Change(2, _like(node, value=_wrapped("{}.iloc", node.value)), cause)
-        if ast.unparse(node.slice) == "0":
-            yield Change(3, _like(node, slice=_parsed("-1")), f"{quoted(node)} to pierwszy element, a nie ostatni.")
+def _takes_zero_for_nothing(function: ast.FunctionDef) -> Iterator[Edit]:
+    tests = [node.test for node in ast.walk(function) if isinstance(node, ast.If | ast.While | ast.IfExp)]
+    tests += [value for node in find(function, ast.BoolOp) for value in node.values]
+    tests += [node.operand for node in find(function, ast.UnaryOp) if isinstance(node.op, ast.Not)]
+    for test in tests:
+        if isinstance(test, ast.Name | ast.Subscript) or called_name(test) == "get":
+            mistake = f"warunek {quoted(test)} jest fałszywy także dla zera. Porównaj z None przez `is`."
+            yield _rewritten(test, f"{ast.unparse(test)} is not None", mistake)
 
 
-def _additions(node: ast.expr, owner: ast.AST) -> Iterator[Change]:
-    if not isinstance(getattr(node, "ctx", ast.Load()), ast.Load) or isinstance(node, ast.Constant):
-        return
-
-    def method(name: str) -> ast.Call:
-        return ast.Call(ast.Attribute(node, name, ast.Load()), [], [])
-
-    if isinstance(node, ast.Name) and isinstance(owner, ast.Assign):
-        cause = f"przypisanie nie kopiuje {quoted(node)}, więc kod zmienia oryginał. Użyj .copy()."
-        yield Change(1, method("copy"), cause)
-    if isinstance(node, ast.Name | ast.Subscript | ast.Call):
-        cause = f"pandas dopasowuje {quoted(node)} według indeksu, a nie pozycji. Użyj .to_numpy()."
-        yield Change(4, method("to_numpy"), cause)
-        yield Change(5, method("mean"), f"{quoted(node)} to wiele liczb, a potrzebna jest ich średnia.")
-
-
-def _block_changes(block: list[ast.stmt]) -> Iterator[Change]:
-    for position, statement in enumerate(block):
-        is_simple = isinstance(statement, ast.Assign | ast.AugAssign | ast.Expr)
-        if isinstance(statement, ast.For | ast.While | ast.If):
-            yield from _indentation_changes(block, position, statement)
-        if (is_simple or isinstance(statement, ast.If | ast.Break)) and not _is_text(statement):
-            rank, removed = 3 if isinstance(statement, ast.If) else 4, _with(block, position, [ast.Pass()])
-            cause = f"instrukcja {quoted(statement)} psuje wynik; opis jej nie wymaga."
-            yield Change(rank, removed, cause, statement.lineno)
-        if position and is_simple and not _is_text(earlier := block[position - 1]):
-            cause = f"ta instrukcja powinna się wykonać przed tą z wiersza {earlier.lineno}."
-            yield Change(3, _with(block, position - 1, [statement, earlier], 2), cause, statement.lineno)
+def _loses_something(function: ast.FunctionDef) -> Iterator[Edit]:
+    for call in find(function, ast.Call):
+        receiver = getattr(call.func, "value", None)
+        is_method = receiver is not None and ast.unparse(receiver) not in ("np", "math")
+        for whole in [receiver] if is_method else call.args[:1]:
+            if loss := _LOSSES.get(called_name(call)):
+                yield Edit(call, whole, call.lineno, f"{called_name(call)}() {loss}.")
+        free = [each for each in call.args if not isinstance(each, ast.Constant)]
+        if called_name(call) in ("min", "max", "minimum", "maximum") and (len(call.args), len(free)) == (2, 1):
+            yield _rewritten(call, ast.unparse(free[0]), f"{quoted(call)} obcina wartość, a opis tego nie każe.")
+    for node in find(function, ast.Subscript):
+        if isinstance(node.ctx, ast.Load) and isinstance(node.slice, ast.Slice) and not node.slice.step:
+            yield _rewritten(node, ast.unparse(node.value), f"wycinek {quoted(node)} pomija potrzebne elementy.")
+    for division in find(function, ast.BinOp):
+        if isinstance(division.op, ast.FloorDiv):
+            mistake = "dzielenie // zaokrągla w dół. Zwykłe dzielenie to /."
+            yield Edit(division, _like(division, op=ast.Div()), division.lineno, mistake)
 
 
-def _is_text(statement: ast.stmt) -> bool:
-    return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+def _invents_a_special_case(function: ast.FunctionDef) -> Iterator[Edit]:
+    for node in find(function, ast.If):
+        is_a_detour = isinstance(node.body[-1], ast.Return | ast.Continue | ast.Break | ast.Raise | ast.Assign)
+        if is_a_detour and not node.orelse:
+            mistake = f"wynik psuje osobna obsługa przypadku {quoted(node.test)}. Bez niej ten test przechodzi."
+            yield _rewritten(node.test, "False", mistake)
 
 
-def _indentation_changes(block: list[ast.stmt], position: int, compound: Any) -> Iterator[Change]:
-    body, is_loop = compound.body, not isinstance(compound, ast.If)
-    inside = "wewnątrz pętli" if is_loop else "wewnątrz bloku if"
-    for kept in range(max(1, len(body) - 2), len(body)):
-        dedented = _with(block, position, [_like(compound, body=body[:kept]), *body[kept:]])
-        yield Change(2, dedented, f"ta instrukcja stoi {inside}, a powinna mieć mniejsze wcięcie.", body[kept].lineno)
-    for taken in (1, 2):
-        after = block[position + 1 : position + 1 + taken]
-        if len(after) == taken and not find(after[-1], ast.Return):
-            indented = _with(block, position, [_like(compound, body=[*body, *after])], 1 + taken)
-            yield Change(2, indented, f"ta instrukcja ma za małe wcięcie: powinna stać {inside}.", after[0].lineno)
-    if not is_loop:
-        return
-    for number, statement in enumerate(body):
-        is_constant = not set(names_read(statement)) & set(names_written(compound))
-        if isinstance(statement, ast.Assign) and len(body) > 1 and is_constant:
-            hoisted = _with(block, position, [statement, _like(compound, body=_with(body, number, []))])
-            cause = f"{quoted(statement)} zaczyna od nowa w każdym obrocie pętli. Przenieś to przed pętlę."
-            yield Change(1, hoisted, cause, statement.lineno)
-    for statement in block[max(0, position - 4) : position]:
-        if isinstance(statement, ast.Assign):
-            sunk = _with(block, position, [_like(compound, body=[statement, *body])])
-            cause = f"{quoted(statement)} wykonuje się raz, przed pętlą, a powinno w każdym jej obrocie."
-            yield Change(2, sunk, cause, statement.lineno)
+def _misreads_a_series(function: ast.FunctionDef) -> Iterator[Edit]:
+    for node in find(function, ast.Subscript):
+        is_one_key = not isinstance(node.slice, ast.Tuple | ast.Slice)
+        if isinstance(node.ctx, ast.Load) and is_one_key and not isinstance(getattr(node.slice, "value", None), str):
+            container = ast.unparse(node.value).removesuffix(".loc")
+            mistake = f"{quoted(node)} szuka etykiety indeksu, a nie pozycji. Pozycję przyjmuje .iloc."
+            yield _rewritten(node, f"({container}).iloc[{ast.unparse(node.slice)}]", mistake)
+    for call in find(function, ast.Call):
+        if called_name(call) in ("list", "enumerate") and call.args and isinstance(call.args[0], ast.Name):
+            mistake = f"{quoted(call)} podaje wartości serii, a nie jej etykiety. Te są w .index."
+            yield _rewritten(call.args[0], f"{call.args[0].id}.index", mistake)
+
+
+def _misreads_a_call(function: ast.FunctionDef) -> Iterator[Edit]:
+    for call in find(function, ast.Call):
+        axes = [keyword for keyword in call.keywords if keyword.arg == "axis"]
+        if called_name(call) == "range" and (len(call.args) == 2 or " - " in ast.unparse(call)) and len(call.args) < 3:
+            mistake = f"{quoted(call)} kończy się o jeden za wcześnie: górna granica nie należy do zakresu."
+            yield _rewritten(call.args[-1], f"({ast.unparse(call.args[-1])}) + 1", mistake)
+        elif axes and ast.unparse(axes[0].value) in ("0", "1"):
+            mistake = f"{quoted(axes[0])} w {called_name(call)} wskazuje niewłaściwą oś tablicy."
+            yield _rewritten(axes[0].value, f"1 - {ast.unparse(axes[0].value)}", mistake)
+
+
+def _misplaces_a_start(function: ast.FunctionDef) -> Iterator[Edit]:
+    for block, before, loop, after in _loops(function):
+        for start in filter(_starts_afresh, loop.body):
+            hoisted = _like(loop, body=[each for each in loop.body if each is not start] or [ast.Pass()])
+            mistake = f"{quoted(start)} zaczyna od nowa w każdym obrocie pętli. Przenieś to przed pętlę."
+            yield Edit(block, [*before, start, hoisted, *after], start.lineno, mistake)
+        for start in filter(_starts_afresh, before):
+            mistake = f"{quoted(start)} wykonuje się raz, przed pętlą, a powinno w każdym jej obrocie."
+            yield Edit(loop.body, [start, *loop.body], start.lineno, mistake)
+
+
+EVIDENT: list[Finder] = [
+    _returns_in_a_loop,
+    _collects_after_a_loop,
+    _throws_a_result_away,
+    _reuses_a_generator,
+    _shares_one_object,
+    _misreads_an_operator,
+]
+IDEAS: list[Finder] = [
+    _loses_something,
+    _takes_zero_for_nothing,
+    _misplaces_a_bound,
+    _misreads_a_call,
+    _misplaces_a_start,
+    _invents_a_special_case,
+    _misreads_a_series,
+]

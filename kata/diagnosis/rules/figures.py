@@ -1,13 +1,15 @@
 """What a figure shows, in place of what was asked for."""
 
 import ast
+from itertools import permutations
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from kata.calling.plain.traits import drawn_points, drawn_vertices
-from kata.diagnosis.evidence import Evidence
+from kata.checks.rysunki import POINTS, SPREAD
+from kata.diagnosis.evidence import Evidence, required
 from kata.diagnosis.source import called_name, quoted
 
 _DRAWING = ("plot", "plot_tree", "errorbar", "scatter", "semilogx", "semilogy", "bar", "barh", "hist", "imshow")
@@ -22,15 +24,21 @@ class Plot(NamedTuple):
     spread: str = ""
 
 
+def _figure(evidence: Evidence) -> Any:
+    returned = evidence.wrong_result.returned
+    required(type(returned).__module__.startswith("matplotlib") and hasattr(returned, "figure"))
+    return returned.figure
+
+
 def empty_figure(evidence: Evidence) -> str | None:
-    figure = evidence.failure.returned.figure
-    if any(axes.has_data() or axes.texts for axes in figure.axes):
-        return None
+    figure = _figure(evidence)
+    required(not evidence.failure.problem.cause or evidence.wrong_result.part == POINTS)
+    required(not any(axes.has_data() or axes.texts for axes in figure.axes))
     calls = sorted(evidence.source.nodes(ast.Call), key=lambda call: call.lineno)
     names = [called_name(call) for call in calls]
     drawing = [call for call in calls if called_name(call) in _DRAWING]
     if not drawing:
-        return "Funkcja zwraca pustą figurę: nic na niej nie rysuje."
+        return "Funkcja zwraca figurę, na której nic nie jest narysowane."
     later = [call for call in calls if call.lineno > drawing[0].lineno]
     for call in later:
         if called_name(call) in _NEW_FIGURE:
@@ -43,21 +51,17 @@ def empty_figure(evidence: Evidence) -> str | None:
 
 
 def other_points(evidence: Evidence) -> str | None:
-    (table,), (x_name, y_name, _) = evidence.arguments.values(), evidence.declared("PLOTS")
-    axes = max(evidence.failure.returned.figure.axes, key=lambda each: len(drawn_points(each)))
+    required(evidence.wrong_result.part == POINTS)
+    (x_name, y_name, _), (table,) = evidence.declared("PLOTS"), evidence.arguments.values()
+    axes = max(_figure(evidence).axes, key=lambda each: len(drawn_points(each)))
     points = drawn_points(axes)
-    if any(_shows(drawn_points(each), table[x_name], table[y_name]) for each in evidence.failure.returned.figure.axes):
-        return None
     if axes.patches and axes.containers and type(axes.containers[-1]).__name__ == "BarContainer":
         return "To wykres słupkowy, a opis wymaga linii albo punktów."
     if not len(points) and axes.collections:
         return "Na wykresie jest sam rozrzut, bez linii albo punktów ze średnimi."
-    for x_column in table:
-        for y_column in table:
-            if _shows(points, table[x_column], table[y_column]):
-                if (x_column, y_column) == (y_name, x_name):
-                    return "Osie są zamienione miejscami."
-                return f"Wykres pokazuje {y_column} względem {x_column}, a ma pokazywać {y_name} względem {x_name}."
+    for x_column, y_column in permutations(table.select_dtypes("number"), 2):
+        if _shows(points, table[x_column], table[y_column]) and {x_column, y_column} != {x_name, y_name}:
+            return f"Wykres pokazuje {y_column} względem {x_column}, a ma pokazywać {y_name} względem {x_name}."
     if _shows(points, table[x_name], 100 * table[y_name]):
         return f"Na osi y są procenty, a mają być wartości {y_name}."
     if 0 < len(points) < len(table) and _shows(table[[x_name, y_name]].to_numpy(), *points.T):
@@ -66,16 +70,15 @@ def other_points(evidence: Evidence) -> str | None:
 
 
 def other_spread(evidence: Evidence) -> str | None:
-    (table,), plot = evidence.arguments.values(), evidence.declared("PLOTS")
+    required(evidence.wrong_result.part == SPREAD)
+    plot, (table,) = evidence.declared("PLOTS"), evidence.arguments.values()
     x, mean, deviation = (table[name] for name in plot)
-    (axes,) = [each for each in evidence.failure.returned.figure.axes if _shows(drawn_points(each), x, mean)]
+    axes = required([each for each in _figure(evidence).axes if _shows(drawn_points(each), x, mean)])[0]
     vertices = drawn_vertices(axes)
 
     def spans(low: Any, high: Any) -> bool:
         return _shows(vertices, x, low) and _shows(vertices, x, high)
 
-    if spans(mean - deviation, mean + deviation):
-        return None
     if _shows(vertices, x + deviation, mean):
         return "Słupki błędu są poziome (xerr), a rozrzut dotyczy wyniku, czyli osi y (yerr)."
     for cause, width in _widths(table, plot).items():
@@ -100,11 +103,8 @@ def _widths(table: pd.DataFrame, plot: Plot) -> dict[str, Any]:
         "Rozrzut ma po pół odchylenia w każdą stronę, a ma mieć po całym.": deviation / 2,
         "Rozrzut to przedział ufności (1.96 odchylenia), a ma mieć po jednym odchyleniu.": 1.96 * deviation,
         "Rozrzut to wariancja, czyli kwadrat odchylenia.": deviation**2,
-        "Rozrzut to pierwiastek z odchylenia.": deviation**0.5,
         "Rozrzut to błąd standardowy, a nie odchylenie.": deviation / 5**0.5,
-        **{
-            f"Rozrzut pochodzi z kolumny {name}, a nie {spread}.": table[name] for name in table.select_dtypes("number")
-        },
+        **{f"Rozrzut to {name}, a ma to być {spread}.": table[name] for name in table.select_dtypes("number")},
         f"Każdy punkt ma ten sam rozrzut, średni, a nie własne {spread}.": deviation.mean(),
         f"Rozrzut to odchylenie całej kolumny {y}, a nie {spread} wiersza.": table[y].std(),
         f"Rozrzut to odchylenie wszystkich średnich, a nie {spread} wiersza.": table[y].std(ddof=0),

@@ -1,43 +1,40 @@
 """A key, column, label or position that is not there."""
 
 import ast
+from collections.abc import Sized
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from kata.diagnosis.evidence import Evidence
-from kata.diagnosis.rules.code import compared_with_none
-from kata.diagnosis.source import quoted
+from kata.diagnosis.evidence import Evidence, required
+from kata.diagnosis.source import find, quoted
 from kata.verdict.words import kind_of, listed, nearest
 
 
 def _lookup(evidence: Evidence) -> tuple[Any, Any, ast.expr]:
     """The container, the key, and the container as the student wrote it."""
-    node = evidence.node
+    node = evidence.node_of(ast.Subscript)
     return evidence.value_of(node.value), evidence.value_of(node.slice), node.value
 
 
-def misspelt_keys(evidence: Evidence) -> str | None:
-    """Names every such key in the function at once, not one for each run."""
-    (key,) = evidence.error.args
-    if not isinstance(evidence.error, KeyError):
-        return None
-    names = {**evidence.arguments, **evidence.frame.f_locals}
-    holders = [value for value in names.values() if isinstance(value, pd.DataFrame | pd.Series | dict)]
-    known = list(dict.fromkeys(name for holder in holders for name in holder.keys() if isinstance(name, str)))  # noqa: SIM118
-    texts = [node.value for node in evidence.source.nodes(ast.Constant) if isinstance(node.value, str)]
-    stored = [node.slice for node in evidence.source.nodes(ast.Subscript) if isinstance(node.ctx, ast.Store)]
-    made = {getattr(node, "value", None) for node in stored if isinstance(node, ast.Constant)}
-    unknown = [text for text in dict.fromkeys(texts) if text not in known and text not in made and len(text) < 30]
-    wrong = {text: nearest(text, known, 0.6) for text in unknown}
-    raised = [text for text in unknown if text == key or repr(text) in str(key) or str(key).endswith(f": {text}")]
-    if not raised:
-        return None
-    if not wrong[raised[0]]:
-        return f"Nie ma kolumny ani klucza {raised[0]!r}. Są: {listed(known)}."
-    pairs = ", ".join(f"{text!r} (jest {close!r})" for text, close in wrong.items() if close)
-    return f"Kod używa nazw, których w danych nie ma: {pairs}."
+def misspelt_key(evidence: Evidence) -> str | None:
+    """In brackets, or given to a table's method."""
+    key, node = str(required(evidence.raised(KeyError).args)[0]), evidence.node
+    written = required(getattr(getattr(node, "func", node), "value", None), ast.expr)
+    holder = required(evidence.value_of(written), pd.DataFrame | pd.Series | dict)
+    for text in (each.value for each in find(node, ast.Constant) if isinstance(each.value, str)):
+        if text not in holder and (text == key or repr(text) in key):
+            close, what = nearest(text, holder.keys(), 0.6), "kolumny" if isinstance(holder, pd.DataFrame) else "klucza"
+            known = (
+                f"Czy nie chodzi o {close!r}?"
+                if close
+                else f"Są: {listed(holder.keys())}."
+                if len(holder.keys())
+                else ""
+            )
+            return f"{quoted(written)} nie ma {what} {text!r}. {known}".strip()
+    return None
 
 
 def table_indexed_like_an_array(evidence: Evidence) -> str | None:
@@ -54,42 +51,25 @@ def table_indexed_like_an_array(evidence: Evidence) -> str | None:
     return None
 
 
-def name_used_as_a_position(evidence: Evidence) -> str | None:
-    container, key, written = _lookup(evidence)
-    parts = key if isinstance(key, tuple) else (key,)
-    takes_positions = isinstance(container, list | tuple | np.ndarray | pd.Index) or quoted(written).endswith(".iloc`")
-    if isinstance(container, str):
-        return f"{quoted(written)} to napis {container!r}. Pętla po tabeli albo słowniku podaje nazwy, a nie wiersze."
-    if isinstance(container, tuple) and isinstance(key, str):
-        return f"{quoted(written)} to krotka, więc nie ma klucza {key!r}. Rozpakuj ją albo użyj pozycji."
-    for part in parts if takes_positions else ():
-        if isinstance(part, str | float | np.floating):
-            return f"{quoted(written)} przyjmuje tylko pozycje, czyli liczby całkowite, a {part!r} to {kind_of(part)}."
-    return None
-
-
-def empty_because_of_none(evidence: Evidence) -> str | None:
-    return compared_with_none(evidence) if isinstance(evidence.error, LookupError | ValueError | TypeError) else None
-
-
 def not_there(evidence: Evidence) -> str | None:
     container, key, written = _lookup(evidence)
     holder = getattr(container, "obj", container)  # behind .loc and .iloc
+    written = getattr(written, "value", written) if holder is not container else written
     key = key.item() if isinstance(key, np.generic) else key
     if isinstance(holder, int | float | np.number | None):
         return f"{quoted(written)} to {kind_of(holder)}, więc nie da się z tego wybrać elementu."
     if isinstance(holder, dict):
-        return f"W słowniku {quoted(written)} nie ma klucza {key!r}. Są: {listed(holder) or 'żadne'}."
-    if isinstance(container, pd.DataFrame):
+        return f"W słowniku {quoted(written)} nie ma klucza {key!r}."
+    if isinstance(container, pd.DataFrame) and isinstance(key, str | int):
         return f"{quoted(written)} nie ma kolumny {key!r}. Są: {listed(holder.columns.tolist())}."
-    if not len(holder):
+    if not len(required(holder, Sized)):
         return f"{quoted(written)} nie ma żadnych elementów, a kod sięga po {key!r}."
-    if isinstance(evidence.error, KeyError) and isinstance(key, int):
-        return f"Nie ma wiersza o etykiecie {key}. Nawiasy [] i .loc szukają etykiety, a pozycję przyjmuje .iloc."
+    if isinstance(evidence.error, KeyError) and isinstance(key, int | str):
+        return f"W indeksie {quoted(written)} nie ma etykiety {key!r}. Są: {listed(holder.index)}."
     if isinstance(evidence.error, IndexError) and isinstance(key, int):
         return f"{quoted(written)} ma pozycje od 0 do {len(holder) - 1}, a kod sięga po {key}."
     return None
 
 
-RULES = [misspelt_keys, table_indexed_like_an_array, name_used_as_a_position, empty_because_of_none]
-FACTS = [not_there]
+RULES = [table_indexed_like_an_array]
+FACTS = [misspelt_key, not_there]

@@ -4,10 +4,9 @@ import ast
 import builtins
 import re
 import sys
+from types import ModuleType
 
-import pandas as pd
-
-from kata.diagnosis.evidence import Evidence
+from kata.diagnosis.evidence import Evidence, required
 from kata.diagnosis.source import find, names_written
 from kata.verdict.words import nearest
 
@@ -21,16 +20,12 @@ _IMPORTS = {
     "perf_counter": "from time import perf_counter",
     **{name: f"from itertools import {name}" for name in ("product", "pairwise", "accumulate")},
     **{name: f"import {name}" for name in ("time", "math", "random", "itertools", "collections", "statistics", "copy")},
+    **{name: f"import {name}" for name in ("numpy", "pandas", "matplotlib", "sklearn")},
 }
-_ALIASES = {"numpy": "np", "pandas": "pd"}
-_FOREIGN = {"true": "True", "false": "False", "null": "None", "none": "None", "nan": "np.nan", "inf": "np.inf"}
-_FOREIGN |= {"length": "len", "nrow": "len", "xrange": "range"}
-_FOREIGN |= {name: f"np.{name}" for name in ("mean", "std", "unique", "array", "zeros")}
-_FOREIGN |= {name: f"pd.{name}" for name in ("DataFrame", "Series")}
 
 
-def _unknown_name(evidence: Evidence) -> str | None:
-    return evidence.error.name if type(evidence.error) is NameError else None
+def _unknown_name(evidence: Evidence) -> str:
+    return required(type(evidence.error) is NameError and evidence.error.name)
 
 
 def _import_line(name: str, evidence: Evidence) -> str | None:
@@ -38,45 +33,18 @@ def _import_line(name: str, evidence: Evidence) -> str | None:
 
 
 def missing_import(evidence: Evidence) -> str | None:
-    name = _unknown_name(evidence)
-    if name in _ALIASES:
-        return (
-            f"Biblioteka {name} nie jest zaimportowana pod tą nazwą. "
-            f"Po `import {name} as {_ALIASES[name]}` pisz {_ALIASES[name]}."
-        )
-    if name and (line := _import_line(name, evidence)):
-        return f"Brakuje importu. Dopisz na górze pliku: {line}"
-    return None
-
-
-def name_from_another_language(evidence: Evidence) -> str | None:
-    name = _unknown_name(evidence) or ""
-    if known := _FOREIGN.get(name) or _FOREIGN.get(name.lower()):
-        return f"Python nie zna nazwy `{name}`. Napisz `{known}`."
-    return None
-
-
-def text_without_quotes(evidence: Evidence) -> str | None:
-    name = _unknown_name(evidence)
-    tables = [value for value in evidence.arguments.values() if isinstance(value, pd.DataFrame | dict | pd.Series)]
-    is_key = any(name in [getattr(node.slice, "id", None)] for node in evidence.source.nodes(ast.Subscript))
-    if name and is_key and any(name in table for table in tables):
-        return f'Nazwa {name} jest tu napisem, więc potrzebuje cudzysłowu: "{name}".'
-    return None
+    return f"Brakuje importu. Dopisz na górze pliku: {required(_import_line(_unknown_name(evidence), evidence))}"
 
 
 def undefined_name(evidence: Evidence) -> str | None:
-    if not (name := _unknown_name(evidence)):
-        return None
-    frame = evidence.frame
+    name, frame = _unknown_name(evidence), evidence.frame
     variables = [*frame.f_locals, *evidence.arguments]
     if close := nearest(name, variables, 0.75) or nearest(name, [*frame.f_globals, *dir(builtins)], 0.82):
-        return f"Nazwa `{name}` nie jest zdefiniowana. Najbliższa istniejąca to `{close}`."
+        return f"Nazwa `{name}` nie jest zdefiniowana. Czy nie chodzi o `{close}`?"
     for function in evidence.source.functions:
         if function.name != frame.f_code.co_name and name in names_written(function):
             return f"Zmienna `{name}` należy do funkcji {function.name} i tu jej nie widać. Przekaż ją jako argument."
-    if not evidence.arguments:
-        return None
+    required(evidence.arguments)
     return (
         f"Nazwa `{name}` nie jest nigdzie zdefiniowana. Funkcja nie widzi zmiennych z notatnika ani z innych funkcji, "
         f"tylko swoje argumenty: {', '.join(evidence.arguments)}."
@@ -84,11 +52,13 @@ def undefined_name(evidence: Evidence) -> str | None:
 
 
 def variable_without_a_value(evidence: Evidence) -> str | None:
-    if not isinstance(evidence.error, UnboundLocalError):
-        return None
+    evidence.raised(UnboundLocalError)
     (name,) = re.findall(r"'(\w+)'", evidence.message)
-    if callable(evidence.frame.f_globals.get(name, getattr(builtins, name, None))):
-        return f"Zmienna `{name}` zasłania funkcję o tej samej nazwie. Nazwij zmienną inaczej."
+    hidden = evidence.frame.f_globals.get(name, getattr(builtins, name, None))
+    if callable(hidden) or isinstance(hidden, ModuleType):
+        return (
+            f"Zmienna `{name}` zasłania {'funkcję' if callable(hidden) else 'moduł'} o tej nazwie. Nazwij ją inaczej."
+        )
     updates = [node.target for node in evidence.source.nodes(ast.AugAssign)]
     writes = [node for node in evidence.source.nodes(ast.Name) if node.id == name and isinstance(node.ctx, ast.Store)]
     if all(node in updates or node.lineno >= evidence.frame.f_lineno for node in writes):
@@ -97,9 +67,9 @@ def variable_without_a_value(evidence: Evidence) -> str | None:
 
 
 def helper_named_like_a_library(evidence: Evidence) -> str | None:
-    error = evidence.error
-    name = str(error.name if isinstance(error, ImportError) else error.obj.__name__)
-    loaded_from = getattr(sys.modules[name], "__file__", None) or ""
+    error = evidence.raised(ImportError | AttributeError)
+    name = str(error.name if isinstance(error, ImportError) else required(error.obj, ModuleType).__name__)
+    loaded_from = getattr(required(sys.modules.get(name)), "__file__", None) or ""
     if (evidence.folder / f"{name}.py").is_file() and not loaded_from.startswith(str(evidence.folder)):
         return (
             f"Twój plik {name}.py nazywa się tak samo jak moduł biblioteki i to tamten moduł został wczytany. "
@@ -109,9 +79,7 @@ def helper_named_like_a_library(evidence: Evidence) -> str | None:
 
 
 def failed_import(evidence: Evidence) -> str | None:
-    error, statement = evidence.error, evidence.node
-    if not isinstance(error, ImportError):
-        return None
+    error, statement = evidence.raised(ImportError), evidence.node
     module = error.name or ""
     if "rozwiazania" in evidence.message:
         return "Rozwiązań wzorcowych nie można importować."
@@ -120,22 +88,14 @@ def failed_import(evidence: Evidence) -> str | None:
         if line and not hasattr(sys.modules.get(getattr(statement, "module", "")), alias.name):
             return f"Nazwy {alias.name} nie da się tak zaimportować. Poprawny import: {line}"
     if not isinstance(error, ModuleNotFoundError):
-        name = re.findall(r"'(\w+)'", evidence.message)[0]
+        name = required(re.findall(r"'(\w+)'", evidence.message))[0]
         if "circular import" in evidence.message:
             return f"Moduły importują się nawzajem, więc nazwa {name} jeszcze nie istnieje. Usuń jeden z importów."
-        close = nearest(name, dir(sys.modules[module]))
-        return f"W module {module} nie ma nazwy {name}." + (f" Najbliższa to {close}." if close else "")
+        close = nearest(name, dir(required(sys.modules.get(module))))
+        return f"W module {module} nie ma nazwy {name}." + (f" Czy nie chodzi o {close}?" if close else "")
     if close := nearest(module, [*sys.modules, *(path.stem for path in evidence.folder.glob("*.py"))], 0.85):
-        return f"Nie ma modułu {module}. Najbliższa nazwa to {close}."
+        return f"Nie ma modułu {module}. Czy nie chodzi o {close}?"
     return f"Modułu {module} nie ma ani wśród bibliotek kursu, ani w Twoich plikach. Usuń ten import."
 
 
-RULES = [
-    missing_import,
-    name_from_another_language,
-    text_without_quotes,
-    undefined_name,
-    variable_without_a_value,
-    helper_named_like_a_library,
-    failed_import,
-]
+RULES = [missing_import, undefined_name, variable_without_a_value, helper_named_like_a_library, failed_import]

@@ -1,75 +1,77 @@
-"""Tries one small edit at a time. An edit after which every test of the step passes has found the slip."""
+"""Undoes one mistake in a copy of the code, and sees what the tests then say."""
 
 import ast
 import re
-import time
-from collections import ChainMap
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import chain
-from typing import Any
 
-import numpy as np
-import pandas as pd
+from kata.calling.failure import Failure
+from kata.calling.observing import Function
+from kata.calling.trials import redefined
+from kata.diagnosis.evidence import Evidence, required
+from kata.diagnosis.rules import edits
+from kata.diagnosis.rules.assumptions import after
+from kata.diagnosis.rules.edits import Edit, Finder
 
-from kata.calling.trials import NoAnswer, redefined
-from kata.diagnosis.evidence import Evidence
-from kata.diagnosis.rules.assumptions import after, plain_index
-from kata.diagnosis.rules.edits import Edit, Vocabulary, edits_of
-from kata.verdict.values import zapis
-
+_MOST_EDITS = 30  # of each kind; a count, so that a slow machine tries the same ones
 # An edited program must not be able to touch a file, nor to ignore its time limit.
 _UNSAFE = re.compile(r"\b(os|shutil|subprocess|pathlib|Path|open|exec|eval|BaseException|to_csv|to_excel)\b|except\s*:")
 
 
-def a_likely_edit_mends_it(evidence: Evidence) -> str | None:
-    return _search(evidence, range(3))
+def evident_slip(evidence: Evidence) -> str | None:
+    """Such code is wrong on its face. What is left to prove is that it fails this test."""
+    return next((cause for _, cause in _passing(evidence, edits.EVIDENT)), None)
 
 
-def another_edit_mends_it(evidence: Evidence) -> str | None:
-    """Not after a hidden test: without the public ones, too few tests are at hand to rule out chance."""
-    return None if evidence.lab.failed_test.is_hidden else _search(evidence, range(3, 6))
-
-
-def _search(evidence: Evidence, ranks: range) -> str | None:
-    source = evidence.source
-    if any(_UNSAFE.search(ast.unparse(function)) for function in source.functions):
-        return None
-    module = evidence.lab.function.__globals__
-    candidates = [edit for edit in _candidates(evidence) if edit.rank in ranks]
-    for edit in sorted(candidates, key=lambda edit: (edit.rank, -edit.line)):
-        if time.process_time() > evidence.lab.search_deadline:
-            break
-        try:
-            with edit.made(), redefined(edit.function, module):
-                if _mends(module[source.name], evidence):
-                    return f"Wiersz {edit.line}: {edit.cause}"
-        except (NoAnswer, SyntaxError, ValueError, TypeError):
-            continue
+def mistaken_idea(evidence: Evidence) -> str | None:
+    """Such code could be right, so one test's passing may be chance. The hidden tests are too few to rule that out."""
+    required(not evidence.failed_test.is_hidden)
+    for definition, cause in _passing(evidence, edits.IDEAS):
+        before = {each.test.name: each.error for each in evidence.lab.survey}
+        with _in_force(definition, evidence) as mended:
+            if _mends_the_step(mended, before, evidence):
+                return cause
     return None
 
 
-def _candidates(evidence: Evidence) -> Iterator[Edit]:
-    tables = [value for value in evidence.arguments.values() if isinstance(value, pd.DataFrame) and value.shape[1] < 7]
-    vocabulary = Vocabulary(
-        columns=[name for table in tables for name in table if isinstance(name, str)],
-        look_alikes=list(chain(*evidence.offered("LOOK_ALIKE_NAMES"))),
-        keywords=ChainMap(*evidence.offered("FORGOTTEN_KEYWORDS")),
-    )
-    for function in evidence.source.functions:
-        if function.name == evidence.step.name or not evidence.lab.has_passed(function.name):
-            yield from edits_of(function, vocabulary)
+def _passing(evidence: Evidence, finders: list[Finder]) -> Iterator[tuple[ast.FunctionDef, str]]:
+    """The edits after which the failed test passes, as it does not when the function is merely defined anew."""
+
+    def passes(definition: ast.FunctionDef) -> bool:
+        with _in_force(definition, evidence) as function:
+            return evidence.lab.passes(function, [evidence.failed_test])
+
+    for original, edit in _edits(evidence, finders):
+        if passes(edited := edit.made_in(original)) and not passes(original):
+            yield edited, f"Wiersz {edit.line}: {edit.mistake}"
 
 
-def _mends(function: Any, evidence: Evidence) -> bool:
-    """Most edits raise or change nothing, and one direct call shows that faster than a test."""
-    lab, arguments = evidence.lab, list(evidence.arguments.values())
-    returned = getattr(evidence.failure, "returned", None)
-    is_plain_value = isinstance(returned, float | int | tuple | dict | np.number | np.ndarray)
-    is_slow_or_random = any(isinstance(each, np.random.Generator) or hasattr(each, "n_splits") for each in arguments)
-    can_tell = is_plain_value and evidence.failure.comparison and not is_slow_or_random
-    if can_tell and zapis([lab.trials.call(function, *arguments, briefly=True)], 15) == zapis([returned], 15):
+@contextmanager
+def _in_force(definition: ast.FunctionDef, evidence: Evidence) -> Iterator[Function]:
+    with redefined(definition, module := evidence.lab.names):
+        yield module[evidence.step.name]
+
+
+def _mends_the_step(mended: Function, before: dict[str, BaseException | None], evidence: Evidence) -> bool:
+    """Also on fresh forms of the inputs. A few tests may still fail, for another mistake, but only just as before."""
+    lab = evidence.lab
+    left = {test.name: error for test, error in zip(lab.tests, lab.errors(mended, lab.tests), strict=True) if error}
+    if 2 * len(left) >= len(lab.tests) or any(_shown(error) != _shown(before[name]) for name, error in left.items()):
         return False
-    if not (lab.passes_failed_test(function) and lab.passes_every_test(function)):
-        return False
-    # An edit that merely cancels a mix-up of labels and positions on these inputs fails under another index.
-    return is_slow_or_random or lab.passes_failed_test(after(plain_index, function, evidence))
+    passed = [test for test in lab.tests if test.name not in left]
+    return all(lab.passes(after(each, mended, evidence), passed) for each in chain(*evidence.offered("DISGUISES")))
+
+
+def _shown(error: BaseException | None) -> tuple[str, str] | None:
+    return (error.problem.result, error.problem.exception) if isinstance(error, Failure) else None
+
+
+def _edits(evidence: Evidence, finders: list[Finder]) -> list[tuple[ast.FunctionDef, Edit]]:
+    """The function of another step is left alone: its own tests have judged it."""
+    functions = evidence.source.functions
+    steps = [step.name for step in evidence.lab.work.course.steps if step != evidence.step]
+    required(not any(_UNSAFE.search(ast.unparse(function)) for function in functions))
+    own = [function for function in functions if function.name not in steps]
+    found = [(function, edit) for find in finders for function in own for edit in find(function)]
+    return [(function, edit) for function, edit in found if edit.line >= function.body[0].lineno][:_MOST_EDITS]

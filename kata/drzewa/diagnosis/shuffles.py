@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from kata.diagnosis.evidence import Evidence
+from kata.common.text import count
+from kata.diagnosis.evidence import Evidence, required
 
 _ROWS, _REPEATS = 30, 3
 _GROUPS = {"para": ["a", "b"], "sama": ["c"]}
@@ -29,8 +30,7 @@ class _Spy:
 
 
 def what_was_shuffled(evidence: Evidence) -> str | None:
-    if evidence.step.name != "waznosc_grup":
-        return None
+    required(evidence.step.name == "waznosc_grup")
     spy, rows = _Spy(), np.arange(_ROWS)
     X = pd.DataFrame(dict.fromkeys("abcd", rows))
     evidence.ask(spy, X, pd.Series(rows % 2), _GROUPS, np.random.default_rng(0), _REPEATS)
@@ -40,7 +40,7 @@ def what_was_shuffled(evidence: Evidence) -> str | None:
         return "Model nigdy nie widzi przetasowanych wierszy: tasowanie nic nie zmienia albo oceniana jest inna tabela."
     if set("abcd") in moved:
         return "Kod tasuje całą tabelę, a ma przestawiać tylko kolumny jednej grupy."
-    if any("d" in names for names in moved):
+    if any("d" in names and len(names) > 1 for names in moved):
         return "Kod tasuje kolumny spoza grupy."
     if set("abc") in moved:
         return "Kolumny poprzednich grup zostają przetasowane. Tasuj zawsze świeżą kopię X."
@@ -48,7 +48,15 @@ def what_was_shuffled(evidence: Evidence) -> str | None:
         return "Kod tasuje naraz tylko jedną kolumnę grupy, a ma tasować wszystkie."
     if any((table["a"] != table["b"]).any() for table in of_the_pair):
         return "Tasujesz każdą kolumnę osobno, a cała grupa ma dostać tę samą permutację."
-    return _about_the_permutations([table["a"] for table in of_the_pair])
+    return _about_the_permutations([table["a"] for table in of_the_pair]) or _about_shared_columns(evidence, X)
+
+
+def _about_shared_columns(evidence: Evidence, X: pd.DataFrame) -> str | None:
+    spy, groups = _Spy(), {"sama": ["a"], "para": ["a", "b"]}
+    evidence.ask(spy, X, X["a"] % 2, groups, np.random.default_rng(0), 1)
+    if not any((table[["a", "b"]] != X[["a", "b"]]).any().all() for table in spy.tables):
+        return "Kolumna z wcześniejszej grupy nie jest tasowana w następnej, a może należeć do kilku."
+    return None
 
 
 def _about_the_permutations(orders: list[pd.Series]) -> str | None:
@@ -57,5 +65,5 @@ def _about_the_permutations(orders: list[pd.Series]) -> str | None:
     if len(orders) > 1 and len({tuple(order) for order in orders}) == 1:
         return "Każde powtórzenie tasuje tak samo, a każde potrzebuje nowej permutacji."
     if len(orders) != _REPEATS:
-        return f"Dla n_repeats={_REPEATS} liczba przetasowań grupy to {len(orders)}."
+        return f"Przy n_repeats={_REPEATS} kod tasuje grupę {count(len(orders), 'raz', 'razy', 'razy')}."
     return None

@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import astuple
 from typing import Any
@@ -11,7 +11,7 @@ from kata.calling.failure import Call, Failure
 from kata.calling.observing import Report
 from kata.calling.plain import LARGEST, NODE_SIZE
 from kata.common.text import shorten
-from kata.verdict.problem import Event, Kind, Place, Problem
+from kata.verdict.problem import Diagnosis, Event, Kind, Place, Problem
 from kata.verdict.score import FAILED, UNTOUCHED
 
 LONGEST_LINE = 2 * LARGEST
@@ -20,6 +20,8 @@ READY = b'{"ready": true}\n'
 _MOST_PARTS = 8 * LARGEST // NODE_SIZE  # parsed, an empty list takes twenty times the room of its text
 _LONGEST_TEXT = 2000
 _TEXTS = ("exception", "expected", "cause", "advice")
+_SECOND_TEXTS = (*_TEXTS, "call", "inputs", "large", "result")
+_DIAGNOSIS_TEXTS = ("cause", "advice", "bug", "second_test")
 # Never a fault of ours, nor a time limit: only the judge may say those.
 _KINDS = set(Kind) - {Kind.TOOL}
 _EVENTS = {Event.NONE, Event.IMPORT_FAILED, Event.MEMORY, Event.TOO_LARGE, Event.EXCESS, Event.FORBIDDEN}
@@ -36,9 +38,12 @@ def of_report(report: Report, printed: str) -> bytes:
 
 
 def _of_failure(failure: Failure) -> dict[str, Any]:
-    problem = failure.problem
-    told = {name: getattr(problem, name) for name in ("kind", "event", *_TEXTS)}
-    return told | {"places": list(map(astuple, [problem.place, *problem.trace])), "called": bool(failure.call)}
+    return _of_problem(failure.problem, _TEXTS) | {"called": bool(failure.call)}
+
+
+def _of_problem(problem: Problem, texts: Sequence[str]) -> dict[str, Any]:
+    told = {name: getattr(problem, name) for name in ("kind", "event", *texts)}
+    return told | {"places": list(map(astuple, [problem.place, *problem.trace]))}
 
 
 def read_report(line: bytes, call: Call, watches: int) -> tuple[Report, str]:
@@ -52,12 +57,16 @@ def read_report(line: bytes, call: Call, watches: int) -> tuple[Report, str]:
 
 
 def _failure(told: Any, call: Call) -> Failure:
+    problem = _problem(told, _TEXTS)
+    return Failure(problem, call if told["called"] else None, UNTOUCHED if problem.kind is Kind.NONE else FAILED)
+
+
+def _problem(told: Any, texts: Sequence[str]) -> Problem:
     kind, event = Kind(told["kind"]), Event(told["event"])
     _require(kind in _KINDS and event in _EVENTS)
     place, *trace = map(_place, told["places"][:4])
-    texts: dict[str, Any] = {name: _text(told[name]) for name in _TEXTS}
-    problem = Problem(kind, place, event, trace=tuple(trace), **texts)
-    return Failure(problem, call if told["called"] else None, UNTOUCHED if kind is Kind.NONE else FAILED)
+    said: dict[str, Any] = {name: _text(told[name]) for name in texts}
+    return Problem(kind, place, event, trace=tuple(trace), **said)
 
 
 def of_whereabouts(trace: tuple[Place, ...], computed: float, printed: str) -> bytes:
@@ -70,13 +79,15 @@ def read_whereabouts(line: bytes) -> tuple[tuple[Place, ...], float, str]:
         return tuple(map(_place, told["places"][:3])), told["computed"], _text(told["printed"])
 
 
-def of_cause(cause: str) -> bytes:
-    return _line(cause=cause)
+def of_diagnosis(diagnosis: Diagnosis) -> bytes:
+    told = {name: getattr(diagnosis, name) for name in _DIAGNOSIS_TEXTS}
+    return _line(**told, second=diagnosis.second and _of_problem(diagnosis.second, _SECOND_TEXTS))
 
 
-def read_cause(line: bytes) -> str:
+def read_diagnosis(line: bytes) -> Diagnosis:
     with _reading(line) as told:
-        return _text(told["cause"])
+        second = None if told["second"] is None else _problem(told["second"], _SECOND_TEXTS)
+        return Diagnosis(second=second, **{name: _text(told[name]) for name in _DIAGNOSIS_TEXTS})
 
 
 def _line(**told: Any) -> bytes:

@@ -1,9 +1,9 @@
 """Looks for a cause in a process of its own, once the verdict is sealed. It gets no hidden test or expected value."""
 
 import io
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import pytest
@@ -12,15 +12,14 @@ from kata.calling.failure import Failure
 from kata.calling.observing import Examined
 from kata.calling.trials import Trials
 from kata.calling.work import Work
-from kata.checks import Funkcja
-from kata.checks.result import WrongResult
+from kata.checks.result import WrongResult, Wynik
 from kata.course import Step
 from kata.diagnosis import Evidence, diagnose
 from kata.diagnosis.laboratory import Laboratory
 from kata.plugin.relay import Relay
 from kata.plugin.venue import Case, Venue
 from kata.runner.worker import PYTEST_OPTIONS
-from kata.verdict.problem import Kind, Problem
+from kata.verdict.problem import Diagnosis, Kind, Problem
 from kata.verdict.score import Result
 
 
@@ -29,26 +28,28 @@ class Inquiry:
     problem: Problem  # only its kind, its event and the student's own lines
     public_test: str  # the name of the test that failed, if running it again can help
     arguments: Sequence[Any]  # or else those of the call that failed, which the code has already had
+    part: str  # of the result, at which that call failed
     decided: Sequence[Result]  # only the earlier steps' states
     step_seconds: float
     diagnosis_seconds: float
 
 
-def explain(work: Work, step: Step, inquiry: Inquiry) -> str:
+def explain(work: Work, step: Step, inquiry: Inquiry) -> Diagnosis:
     if inquiry.public_test:
         return _as_at_home(step, inquiry)
     work.course = replace(work.course, diagnosis_seconds=inquiry.diagnosis_seconds)
-    with closing(Trials(work, 1)) as trials:
-        lab = Laboratory(work, step, trials, _AbsentTest(), [], inquiry.decided)
+    with closing(Trials(work)) as trials:
+        lab = Laboratory(work, step, trials, [], inquiry.decided)
         return diagnose(Evidence(_repeated(work, step, inquiry), lab))
 
 
-def _as_at_home(step: Step, inquiry: Inquiry) -> str:
+def _as_at_home(step: Step, inquiry: Inquiry) -> Diagnosis:
     """What plain pytest says of the public tests, if the same test fails there."""
-    relay = _Keeping(io.BytesIO(), [step], _After(inquiry.decided))
+    venue = _After(inquiry.decided)
+    relay = Relay(io.BytesIO(), [step], venue)
     limits = [f"--timeout={inquiry.step_seconds}", f"--diagnoza={inquiry.diagnosis_seconds}"]
     pytest.main([f"tests/jawne/test_{step.task}.py", "-k", step.id, *limits, *PYTEST_OPTIONS], plugins=[relay])
-    return relay.cause if relay.fell_at == inquiry.public_test else ""
+    return venue.found.get(inquiry.public_test, Diagnosis())
 
 
 def _repeated(work: Work, step: Step, inquiry: Inquiry) -> Failure:
@@ -59,14 +60,7 @@ def _repeated(work: Work, step: Step, inquiry: Inquiry) -> Failure:
     except Failure as failure:
         return failure
     seen = work.observe(step, inquiry.arguments, [])
-    return seen.failure or WrongResult(inquiry.problem, seen)
-
-
-class _Keeping(Relay):
-    cause = fell_at = ""
-
-    def decided(self, result: Result, test: pytest.Item) -> None:
-        self.cause, self.fell_at = result.problem.cause, test.name
+    return seen.failure or WrongResult(inquiry.problem, Wynik(seen.value, seen, inquiry.part))
 
 
 @dataclass
@@ -74,13 +68,7 @@ class _After(Venue):
     """As if the earlier steps had run here too."""
 
     decided: Sequence[Result]
+    found: dict[str, Diagnosis] = field(default_factory=dict)  # by the test's name
 
-    def cause(self, work: Examined, case: Case) -> str:
-        return super().cause(work, replace(case, decided=self.decided))
-
-
-class _AbsentTest:
-    special_case, is_hidden = "", True
-
-    def prepared(self, function: Funkcja | None) -> Callable[[], None]:
-        raise LookupError  # so a rule that needs it does not apply
+    def diagnosis(self, work: Examined, case: Case) -> Diagnosis:
+        return self.found.setdefault(case.test.name, super().diagnosis(work, replace(case, decided=self.decided)))

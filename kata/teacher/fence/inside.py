@@ -83,7 +83,7 @@ def serve(course: Course, order_pipe: IO[bytes], answer_pipe: IO[bytes], scratch
         if verb == orders.OBSERVE:
             answer(_observe(work, step, *pickle.loads(details)))
         else:
-            answer(answers.of_cause(explain(work, step, *pickle.loads(details))))
+            answer(answers.of_diagnosis(explain(work, step, *pickle.loads(details))))
 
 
 def _observe(work: Work, step: Step, arguments: Sequence[Any], watches: Sequence[Watch], is_new_test: bool) -> bytes:

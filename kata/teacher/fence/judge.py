@@ -2,14 +2,14 @@
 
 import os
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pytest
 
 from kata.calling.observing import Examined
 from kata.course import Course, load_course
-from kata.diagnosis import diagnose_from_data
+from kata.diagnosis import cause_from_data
 from kata.plugin.relay import RELAY
 from kata.plugin.repeating import is_hidden
 from kata.plugin.selection import step_of
@@ -19,7 +19,7 @@ from kata.teacher.confinement import Confinement
 from kata.teacher.fence.causes import Inquiry
 from kata.teacher.fence.cells import Cells, Forked, Site, Spawned
 from kata.teacher.fence.outside import FencedWork
-from kata.verdict.problem import Event, Kind, Problem
+from kata.verdict.problem import Diagnosis, Event, Kind, Problem
 from kata.verdict.score import Result
 
 
@@ -33,12 +33,12 @@ class BehindTheFence(Venue):
     def patience(self, course: Course) -> float:
         return 2 * course.step_seconds  # a process has to start, and the step has to fail once more
 
-    def cause(self, work: Examined, case: Case) -> str:
+    def diagnosis(self, work: Examined, case: Case) -> Diagnosis:
         assert isinstance(work, FencedWork)
         course, inquiry = work.course, _inquiry(case, work.course)
-        seconds = 10 * course.diagnosis_seconds + course.step_seconds
-        found = work.explain(step_of(case.test), inquiry, seconds) if inquiry else ""
-        return found or diagnose_from_data(case.failure)
+        seconds = course.longest_diagnosis + course.step_seconds
+        found = work.explain(step_of(case.test), inquiry, seconds) if inquiry else Diagnosis()
+        return replace(found, cause=found.cause or cause_from_data(case.failure))
 
 
 def _inquiry(case: Case, course: Course) -> Inquiry | None:
@@ -51,6 +51,7 @@ def _inquiry(case: Case, course: Course) -> Inquiry | None:
         Problem(problem.kind, event=problem.event, trace=problem.trace),
         public_test,
         list(call.arguments.values()) if call and has_run and not public_test else [],
+        getattr(case.failure, "part", ""),
         [Result(result.step, result.state) for result in case.decided],
         course.step_seconds,
         course.diagnosis_seconds,

@@ -19,7 +19,7 @@ from kata.teacher.fence.answers import Nonsense
 from kata.teacher.fence.cells import Cells
 from kata.teacher.fence.channel import Channel
 from kata.teacher.files.folders import Files, read_files
-from kata.verdict.problem import Event, Kind, Place, Problem
+from kata.verdict.problem import Diagnosis, Event, Kind, Place, Problem
 
 _WHERE_SECONDS = 0.8  # within the time that an interrupted test has to unwind
 
@@ -67,11 +67,11 @@ class FencedWork:
             raise Failure(Problem(Kind.INTERRUPTED, event=Event.NONSENSE), call) from None
         return report.read(call, self._portraits)
 
-    def explain(self, step: Step, inquiry: object, seconds: float) -> str:
+    def explain(self, step: Step, inquiry: object, seconds: float) -> Diagnosis:
         with suppress(Fault, Nonsense, TimeoutError):
             self._start(step, read_files(self.course.root, "tests/*.py", "tests/jawne/*.py"))
-            return answers.read_cause(self._ask(orders.written(orders.EXPLAIN, inquiry), seconds))
-        return ""
+            return answers.read_diagnosis(self._ask(orders.written(orders.EXPLAIN, inquiry), seconds))
+        return Diagnosis()
 
     def end_step(self) -> None:
         self._end()
