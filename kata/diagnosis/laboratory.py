@@ -68,12 +68,9 @@ class Laboratory:
         return ((each.test, each.error) for each in map(self._outcome, self.tests) if isinstance(each.error, Failure))
 
     def passes(self, function: Function, tests: Sequence[Test]) -> bool:
-        return not any(self.errors(function, tests))
-
-    def errors(self, function: Function, tests: Sequence[Test]) -> Iterator[BaseException | None]:
-        """What ends each test, with that function in place of the student's."""
+        """With that function in place of the student's."""
         stand_in = Funkcja(partial(self.work.observe, self.step, stand_in=function), self.work.folder)
-        return (self._error_in(test, stand_in) for test in tests)
+        return not any(self._error_in(test, stand_in) for test in tests)
 
     def once(self, key: Hashable, experiment: Callable[[], Any]) -> Any:
         if key not in self._remembered:

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain
 
-from kata.calling.failure import Failure
 from kata.calling.observing import Function
 from kata.calling.trials import redefined
 from kata.diagnosis.evidence import Evidence, required
@@ -20,19 +19,14 @@ _UNSAFE = re.compile(r"\b(os|shutil|subprocess|pathlib|Path|open|exec|eval|BaseE
 
 
 def evident_slip(evidence: Evidence) -> str | None:
-    """Such code is wrong on its face. What is left to prove is that it fails this test."""
+    """No repair, but a fact: such code is wrong on its face. The edit shows that it is what fails this test."""
     return next((cause for _, cause in _passing(evidence, edits.EVIDENT)), None)
 
 
 def mistaken_idea(evidence: Evidence) -> str | None:
     """Such code could be right, so one test's passing may be chance. The hidden tests are too few to rule that out."""
     required(not evidence.failed_test.is_hidden)
-    for definition, cause in _passing(evidence, edits.IDEAS):
-        before = {each.test.name: each.error for each in evidence.lab.survey}
-        with _in_force(definition, evidence) as mended:
-            if _mends_the_step(mended, before, evidence):
-                return cause
-    return None
+    return next((cause for edited, cause in _passing(evidence, edits.IDEAS) if _mends_the_step(edited, evidence)), None)
 
 
 def _passing(evidence: Evidence, finders: list[Finder]) -> Iterator[tuple[ast.FunctionDef, str]]:
@@ -53,18 +47,11 @@ def _in_force(definition: ast.FunctionDef, evidence: Evidence) -> Iterator[Funct
         yield module[evidence.step.name]
 
 
-def _mends_the_step(mended: Function, before: dict[str, BaseException | None], evidence: Evidence) -> bool:
-    """Also on fresh forms of the inputs. A few tests may still fail, for another mistake, but only just as before."""
-    lab = evidence.lab
-    left = {test.name: error for test, error in zip(lab.tests, lab.errors(mended, lab.tests), strict=True) if error}
-    if 2 * len(left) >= len(lab.tests) or any(_shown(error) != _shown(before[name]) for name, error in left.items()):
-        return False
-    passed = [test for test in lab.tests if test.name not in left]
-    return all(lab.passes(after(each, mended, evidence), passed) for each in chain(*evidence.offered("DISGUISES")))
-
-
-def _shown(error: BaseException | None) -> tuple[str, str] | None:
-    return (error.problem.result, error.problem.exception) if isinstance(error, Failure) else None
+def _mends_the_step(definition: ast.FunctionDef, evidence: Evidence) -> bool:
+    """Also on fresh forms of the inputs."""
+    with _in_force(definition, evidence) as mended:
+        disguised = [after(each, mended, evidence) for each in chain(*evidence.offered("DISGUISES"))]
+        return all(evidence.lab.passes(function, evidence.lab.tests) for function in (mended, *disguised))
 
 
 def _edits(evidence: Evidence, finders: list[Finder]) -> list[tuple[ast.FunctionDef, Edit]]:
