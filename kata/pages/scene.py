@@ -99,7 +99,7 @@ def _later(step: Step, other: Waits) -> str:
 
 def _problem(error: BaseException) -> Problem:
     if isinstance(error, Failure):
-        return error.described()
+        return error.described(in_full=True)
     # On the whole table a function may return what it did not in the tests.
     return Problem(Kind.RESULT, note="Nie da się pokazać wyniku.", exception=summary(error))
 

@@ -108,7 +108,7 @@ class Judge:
         return replace(result, problem=found.added_to(result.problem, command))
 
     def _result(self, item: pytest.Item, failure: Failure) -> Result:
-        step, problem = step_of(item), failure.described()
+        step, problem = step_of(item), failure.described(in_full=repeating.is_hidden(item))
         if failure.state == FAILED:
             problem = replace(
                 problem,

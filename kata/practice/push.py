@@ -17,6 +17,7 @@ from kata.verdict.problem import Kind
 from kata.verdict.score import Result
 
 _MOST_ANNOTATIONS = 10  # GitHub shows no more of a kind
+_ROOM_FOR_DATA = 70_000  # characters; Classroom 50 publishes the summary as a release, which holds 125,000
 
 
 def summary(results: Sequence[Result], notes: Sequence[str]) -> str:
@@ -28,7 +29,9 @@ def summary(results: Sequence[Result], notes: Sequence[str]) -> str:
         lines.append(f"| {step.task} | `{step.name}` | {state} | {result.points}/{step.points} |")
     for result in results:
         if result.state == score.FAILED:
-            lines += ["", f"### {result.step.task}: `{result.step.name}`", "", _code(result.message)]
+            is_too_long = sum(map(len, lines)) + len(result.message) > _ROOM_FOR_DATA
+            shown = result.without_large_data() if is_too_long else result
+            lines += ["", f"### {result.step.task}: `{result.step.name}`", "", _code(shown.message)]
     return "\n".join([*lines, ""])
 
 

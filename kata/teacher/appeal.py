@@ -32,7 +32,8 @@ def repeat(course: Course, out: Path, name: str, number: int | None, data: Path 
     for result in results:
         if result.state == score.FAILED:
             say(f"\n{result.step.task}: {result.step.name}", "bold red")
-            say(describe(result.problem.without_commands()))  # a command would run the code with no confinement
+            # A command would run the code with no confinement.
+            say(describe(result.without_large_data().problem.without_commands()))
     say("")
     for line, style in score.table_lines(results):
         say(line, style)

@@ -1,6 +1,6 @@
 """Why a step is not passed, as data. `wording` puts it into words; no code reads those words back."""
 
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import asdict, dataclass, field, fields, replace
 from enum import StrEnum, auto
 from typing import Any
 
@@ -53,7 +53,8 @@ class Problem:
     note: str = ""  # the words of a test, or of a stored score
     call: str = ""
     inputs: str = ""  # a line of Python that the call needs, and under it comments on the large arguments
-    large: str = ""  # the names of those, which only the test itself can build
+    large: str = ""  # the names of those, which the test itself can build
+    large_in_full: str = field(default="", compare=False)  # a line that builds them, where there is no test to run
     trace: tuple[Place, ...] = ()  # the student's own frames, the innermost last
     result: str = ""
     exception: str = ""
@@ -89,9 +90,9 @@ class Problem:
     @classmethod
     def from_json(cls, values: dict[str, Any]) -> "Problem":
         simple = {
-            field.name: field.type(values[field.name])
-            for field in fields(cls)
-            if field.name in values and isinstance(field.type, type) and field.type is not Place
+            each.name: each.type(values[each.name])
+            for each in fields(cls)
+            if each.name in values and isinstance(each.type, type) and each.type is not Place
         }
         trace = tuple(Place(**place) for place in values.get("trace", ()))
         second = cls.from_json(values["second"]) if "second" in values else None

@@ -60,6 +60,9 @@ class Result:
         """For a student who lacks those files, and so could not run the command that repeats one."""
         return replace(self, problem=self.problem.without_commands()) if self.problem.special else self
 
+    def without_large_data(self) -> "Result":
+        return replace(self, problem=replace(self.problem, large_in_full=""))
+
     def to_json(self) -> dict[str, Any]:
         row = {
             "zadanie": self.step.task,

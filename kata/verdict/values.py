@@ -1,6 +1,9 @@
 """Short pictures of values, for a beginner's eyes."""
 
+import base64
+import lzma
 import math
+import pickle
 import reprlib
 from numbers import Real
 from typing import Any
@@ -60,6 +63,15 @@ def as_python(value: Any) -> str | None:
     return code if len(code) <= _LONGEST_CODE else None
 
 
+def as_python_in_full(value: Any) -> str:
+    """Of any size. A table is written out, since its pickle may not open in another version of pandas."""
+    try:
+        return _code(value)
+    except (TypeError, ValueError, RecursionError):
+        packed = base64.b64encode(lzma.compress(pickle.dumps(value))).decode()
+        return f"pickle.loads(lzma.decompress(base64.b64decode({packed!r})))"
+
+
 def _code(value: Any) -> str:
     if isinstance(value, np.generic):
         value = value.item()
@@ -74,7 +86,7 @@ def _code(value: Any) -> str:
         return f"[{items}]" if isinstance(value, list) else f"({items}{',' if len(value) == 1 else ''})"
     if isinstance(value, np.random.Generator):
         return f"np.random.default_rng({_code(getattr(value.bit_generator.seed_seq, 'entropy', ...))})"
-    if isinstance(value, pd.DataFrame | pd.Series | pd.Index | np.ndarray) and value.size <= _LONGEST_CODE // 3:
+    if isinstance(value, pd.DataFrame | pd.Series | pd.Index | np.ndarray):
         return _code_of_array(value)
     raise TypeError
 

@@ -62,7 +62,7 @@ def headline(problem: Problem) -> str:
 
 def _data(problem: Problem) -> str:
     small, *comments = problem.inputs.split("\n")
-    large = ""
+    large = problem.large_in_full
     if problem.large and problem.command:
         _, *words = next(csv.reader([problem.command], delimiter=" "))  # only double quotes group its words
         test = ", ".join(map(repr, words))

@@ -1,5 +1,6 @@
 """A failure names its cause, can be repeated, and is the same verdict with or without a diagnosis."""
 
+import inspect
 import re
 import shlex
 import sys
@@ -12,11 +13,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.tree import DecisionTreeClassifier
 
+from kata.calling.failure import stub_of
 from kata.calling.work import Work
 from kata.checks.przyklady import tabela
 from kata.diagnosis.rules.probes import Part
 from kata.drzewa.dane import podzial
 from kata.drzewa.diagnosis import PROBES
+from kata.pages.scene import show_steps
 from kata.runner import Job, Runner
 from kata.verdict.values import as_python
 from tests.projekt.helpers import COURSE, ROOT, STEPS, definition, make_work, run, run_pytest
@@ -137,6 +140,31 @@ def test_a_hidden_failure_says_what_was_special_and_stands_without_its_file(runn
     assert "ukryte/" not in result.without_hidden_tests().message
     fitted = "dobra = wytrenuj_pien\n" + definition("wytrenuj_pien", "return dobra(X.iloc[:, :8], y)")
     assert "dziewięć cech" in result_of(runner, tmp_path, "wytrenuj_pien", fitted).problem.special
+
+
+@pytest.mark.parametrize(
+    ("step", "is_hidden_input", "digest"),
+    [
+        ("ocen_alfy", "X.shape[1] == 9", "X[y == 1].to_numpy().max(), cv.random_state"),
+        pytest.param("cechy_w_korzeniach", "len(las) > 7", "[t.tree_.feature[0] for t in las]", marks=pytest.mark.slow),
+    ],
+)
+def test_a_student_who_lacks_a_hidden_test_can_paste_its_data(runner, tmp_path, step, is_hidden_input, digest):
+    names = ", ".join(inspect.signature(stub_of(STEPS[step])).parameters)
+    code = definition(step, f"if {is_hidden_input}:\n    raise ValueError(hash((*({digest}),)))\nreturn dobra({names})")
+    result = result_of(runner, tmp_path, step, f"dobra = {step}\n{code}").without_hidden_tests()
+    assert result.problem.special and "dane_testu" not in result.message
+    with pytest.raises(ValueError) as again:
+        exec(f"{code}\n{pasted(result.message)}", {})
+    assert result.problem.exception == f"ValueError: {again.value}"
+
+
+def test_a_views_data_can_be_pasted(tmp_path):
+    work = make_work(tmp_path, "all", zadanie1=definition("wytrenuj_pien", "raise ValueError(X.to_numpy().sum())"))
+    (result,) = show_steps(COURSE, work, None, [STEPS["wytrenuj_pien"]], [])
+    names = {"wytrenuj_pien": lambda X, y: X.to_numpy().sum()}
+    exec(pasted(result.message), names)
+    assert names["returned"] == pytest.approx(float(result.problem.exception.split()[-1]))
 
 
 def test_a_helper_named_like_a_library_is_told_so(runner, tmp_path):

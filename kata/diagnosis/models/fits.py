@@ -37,9 +37,9 @@ class Training:
 def what_the_code_did(evidence: Evidence) -> str | None:
     """Each fact is that something required was never done. What else the code does may only be printed."""
     training, given, comparison = evidence.declared("TRAININGS"), evidence.arguments, evidence.wrong_result.comparison
+    required(not (comparison and _repeats_an_argument(comparison, given)))
     trace = trace_of(evidence)
-    is_learnt = not comparison or not _repeats_an_argument(comparison, given)
-    required(is_learnt and trace.fits)
+    required(trace.fits)
     fits = [use for use in trace.fits if training.model in [kind.__name__ for kind in type(use.model).__mro__]]
     if not fits:
         return _other_model(trace.fits[-1].model, training.model)

@@ -26,8 +26,7 @@ _FORMS: dict[type, Callable[[Any], Any]] = {
 
 
 def relies_on_the_index(evidence: Evidence) -> str | None:
-    is_about_the_index = getattr(evidence.failure, "part", "") == "indeks"
-    if not is_about_the_index and _mends(_plain_index, evidence):
+    if evidence.failure.part != "indeks" and _mends(_plain_index, evidence):
         return (
             "Wynik zależy od etykiet indeksu: ten test przechodzi, gdy indeks to 0, 1, 2... Do .loc i [] "
             "podaje się etykiety (idxmax, .index), a do .iloc pozycje (argmax, range). Nowa Series ma własny indeks."

@@ -51,7 +51,7 @@ def _inquiry(case: Case, course: Course) -> Inquiry | None:
         Problem(problem.kind, event=problem.event, trace=problem.trace),
         public_test,
         list(call.arguments.values()) if call and has_run and not public_test else [],
-        getattr(case.failure, "part", ""),
+        case.failure.part,
         [Result(result.step, result.state) for result in case.decided],
         course.step_seconds,
         course.diagnosis_seconds,

@@ -41,6 +41,11 @@ class Contents:
     def answered(self) -> list[Question]:
         return list(self.folder.course.questions if self.has_unread_answers else self.sheet.answers)
 
+    @property
+    def helper_modules(self) -> list[str]:
+        of_tasks = {f"{task.name}.py" for task in self.folder.course.tasks}
+        return [name for name in self.files if name.endswith(".py") and name not in of_tasks]
+
     @cached_property
     def versions(self) -> dict[str, Version]:
         """Of each answer and each step's code, by position."""
@@ -48,9 +53,8 @@ class Contents:
         for question in course.questions:
             answer = self.sheet.text if self.sheet.doubt else self.sheet.answers.get(question)
             versions[question.heading] = [fingerprint(answer.split() if answer else self.documents)]
-        modules = [f"{task.name}.py" for task in course.tasks]
         code = {name: content.replace(b"\r\n", b"\n") for name, content in self.files.items() if name.endswith(".py")}
-        helpers = sorted(item for item in code.items() if item[0] not in modules)
+        helpers = sorted((name, code[name]) for name in self.helper_modules)
         for task in course.tasks:
             version = [fingerprint(code.get(f"{task.name}.py"), helpers)]
             versions |= {position_of(step): version for step in task.steps}

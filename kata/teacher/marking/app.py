@@ -29,7 +29,9 @@ def make_app(desk: Desk, news: News, token: str, port: int) -> Flask:
     app.config["MAX_CONTENT_LENGTH"] = 5 * 10**6
     app.extensions.update(desk=desk, news=news)
     app.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
-    app.jinja_loader = ChoiceLoader([PackageLoader(__package__), PackageLoader("kata.teacher.exports")])
+    app.jinja_loader = ChoiceLoader(
+        [PackageLoader(each) for each in (__package__, "kata.teacher.exports", "kata.pages")]
+    )
     app.jinja_env.filters.update(TEMPLATES.filters)
     app.jinja_env.globals.update(TEMPLATES.globals, marks=marks, RESHAPING=RESHAPING)
     app.jinja_env.globals.update(line_state=line_state, shown_basis=shown_basis)

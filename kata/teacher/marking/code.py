@@ -42,9 +42,7 @@ def task_views(paper: Paper) -> list[TaskView]:
 
 
 def helper_modules(paper: Paper) -> dict[str, Markup]:
-    tasks = {f"{task.name}.py" for task in paper.course.tasks}
-    files = paper.contents.files
-    return {name: _highlighted(code) for name, code in files.items() if name.endswith(".py") and name not in tasks}
+    return {name: _highlighted(paper.contents.files[name]) for name in paper.contents.helper_modules}
 
 
 def code_style() -> str:

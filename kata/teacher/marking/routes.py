@@ -128,7 +128,9 @@ def save() -> dict[str, Any]:
 
 
 def _listing() -> listing.Listing:
-    return listing.Listing(g.book, g.group)
+    if "listing" not in g:
+        g.listing = listing.Listing(g.book, g.group)
+    return g.listing
 
 
 def _asked_paper() -> Paper:
