@@ -57,6 +57,10 @@ BY_POSITION = """
 miejsca = ranking.rank(ascending=False).astype(int)
 return tuple(miejsca[miejsca.index.str.startswith("szum")].tolist())
 """
+ONE_SIDE_WITHOUT_FOLDS = """
+las = RandomForestClassifier(n_estimators, random_state=42)
+return cross_val_score(las, X_plus, y).mean() - cross_val_score(las, X, y, cv=cv).mean()
+"""
 BOUND_LEFT_OUT = "return int(tabela.n_estimators[tabela.srednia_cv > tabela.srednia_cv.max() - tolerancja].min())"
 
 
@@ -75,8 +79,9 @@ def problem_of(runner, tmp_path):
         ("glebokosc_nasycenia", SHARE_AND_ANOTHER_COLUMN, "ułamkiem najlepszego wyniku"),
         ("punkt_nasycenia", FIRST_SMALL_GAIN, "sąsiednie wiersze"),
         ("miejsca_szumu", BY_POSITION, "w kolejności rankingu"),
+        ("wplyw_szumu", ONE_SIDE_WITHOUT_FOLDS, "Przekaż cv=cv"),
     ],
-    ids=["unseeded", "out-of-bag", "not fitted again", "a share", "two at once", "first small gain", "by position"],
+    ids=["unseeded", "out-of-bag", "not refitted", "a share", "two at once", "small gain", "by position", "one side"],
 )
 def test_a_mistake_of_understanding_is_named_and_no_other(problem_of, step, body, words):
     problem = problem_of(step, body)

@@ -51,7 +51,12 @@ def what_the_code_did(evidence: Evidence) -> str | None:
         return cause or _other_rows(fits, given, training) or _other_values(fits, evidence)
     if np.ndim(column := evidence.comparison.expected) and all(float(cell).is_integer() for cell in column):
         return cause or _never_on_all_rows(fits, given)
-    cause = cause or _other_measure(trace, training) or _other_folds(trace, given)
+    validations = [arguments.get("cv") for arguments in trace.arguments_of(*_VALIDATIONS)]
+    own_folds = [cv for cv in validations if _are_other_folds(cv, trace, given)]
+    cause = cause or _other_measure(trace, training)
+    # Beside a validation on the given folds, another one may only be printed, unless some model has no other.
+    if own_folds and (len(own_folds) == len(validations) or _no_validation(fits, trace, given)):
+        return cause or _on_other_folds(own_folds[0])
     return cause or _no_validation(fits, trace, given) or _other_values(fits, evidence)
 
 
@@ -159,20 +164,18 @@ def _other_measure(trace: Trace, training: Training) -> str | None:
     return None
 
 
-def _other_folds(trace: Trace, given: Arguments) -> str | None:
+def _are_other_folds(cv: Any, trace: Trace, given: Arguments) -> bool:
     def folds(cv: Any) -> list[list[int]]:
         splitter = check_cv(cv, given["y"], classifier=not any(is_regressor(use.model) for use in trace.fits))
         return [rows.tolist() for _, rows in splitter.split(given["X"], given["y"])]
 
-    def is_its_own(cv: Any) -> bool:
-        return cv is None or ((isinstance(cv, int) or hasattr(cv, "split")) and folds(cv) != folds(given["cv"]))
+    return cv is None or ((isinstance(cv, int) or hasattr(cv, "split")) and folds(cv) != folds(given["cv"]))
 
-    used = [arguments.get("cv") for arguments in trace.arguments_of(*_VALIDATIONS)]
-    if not (used and all(map(is_its_own, used))):
-        return None
-    if used[0] is None:
+
+def _on_other_folds(cv: Any) -> str:
+    if cv is None:
         return "Walidacja nie dostaje argumentu cv, więc dzieli dane na własne, domyślne foldy. Przekaż cv=cv."
-    own = f"cv={used[0]}" if isinstance(used[0], int) else f"nowy {type(used[0]).__name__}"
+    own = f"cv={cv}" if isinstance(cv, int) else f"nowy {type(cv).__name__}"
     return f"To wynik na własnych foldach ({own}). Przekaż dalej otrzymany argument cv."
 
 
