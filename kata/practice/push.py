@@ -63,11 +63,10 @@ def report_fault(error: Exception) -> None:
 
 
 def _annotate(results: Sequence[Result]) -> None:
-    unpassed = [result for result in results if not result.passed and result.kind is not Kind.TOOL]
-    failures_first = sorted(unpassed, key=lambda result: result.state != score.FAILED)
-    for result in failures_first[:_MOST_ANNOTATIONS]:
+    failed = [result for result in results if result.state == score.FAILED and result.kind is not Kind.TOOL]
+    for result in failed[:_MOST_ANNOTATIONS]:
         level = "warning" if result.step.extra else "error"
-        _command(level, result.message, file=result.file, line=result.line, title=result.step.name)
+        _command(level, result.without_large_data().message, file=result.file, line=result.line, title=result.step.name)
 
 
 def _code(text: str) -> str:

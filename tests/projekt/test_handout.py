@@ -191,10 +191,9 @@ def test_a_push_is_annotated_and_a_students_text_stays_text(tmp_path):
     repo, summary = hand_out(tmp_path / "repo", "--ukryte"), tmp_path / "summary.md"
     make_work(repo / "zadania", zadanie1=GINI + SHOUTS)
     done = run(sys.executable, "-m", "kata.practice.push", cwd=repo, GITHUB_STEP_SUMMARY=str(summary))
-    first, *annotations, points, report = commands(done.stdout)
+    annotation, points, report = commands(done.stdout)
     assert done.returncode == 1 and re.search(r"Ziarno: \d+", done.stdout)
-    assert re.match(r"::error file=zadania/zadanie1.py,line=\d+,title=wytrenuj_pien::.*%0A.*100%25", first)
-    assert len(annotations) == 9 and all("do zrobienia" in line for line in annotations)
+    assert re.match(r"::error file=zadania/zadanie1.py,line=\d+,title=wytrenuj_pien::.*%0A.*100%25", annotation)
     assert points == "::notice title=Autograding complete::Points 4/100"
     assert report == '::notice title=Autograding report::{"totalPoints":4,"maxPoints":100}'
     lines = summary.read_text("utf-8").splitlines()
