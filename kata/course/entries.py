@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection, Iterator
+from datetime import datetime
 from difflib import get_close_matches
 from typing import Any
 
@@ -36,6 +37,14 @@ class Entries:
         if key in self and not (type(found) in kinds and 0 <= found < math.inf):
             wanted = "nieujemną liczbą całkowitą" if whole else "nieujemną liczbą"
             raise ValueError(f"{self._named(key)} musi być {wanted}, a jest {found!r}.")
+        return found
+
+    def moment(self, key: str) -> datetime | None:
+        """With no zone, it would mean one hour on the teacher's computer and another on a server."""
+        found = self._found(key, None)
+        if key in self and not (isinstance(found, datetime) and found.tzinfo):
+            wanted = "datą z godziną i strefą, bez cudzysłowu, na przykład 2027-01-15T23:59:00+01:00"
+            raise ValueError(f"{self._named(key)} musi być {wanted}, a jest {found}.")
         return found
 
     def texts(self, key: str) -> tuple[str, ...]:

@@ -3,6 +3,7 @@
 import re
 import sys
 from dataclasses import dataclass
+from datetime import datetime
 from decimal import Decimal
 from importlib import import_module
 from importlib.util import find_spec
@@ -88,6 +89,8 @@ class Course:
     extras_weight: Decimal = Decimal(0)
     best_attempt_counts: bool = False  # or else the last one
     thresholds: tuple[tuple[str, Decimal], ...] = ()  # each grade with its least percentage
+    repository_address: str = ""  # with {login} for each student's
+    deadline: datetime | None = None  # of work from git
     retired_questions: tuple[Question, ...] = ()  # those of tasks that the teacher has removed
     warnings: tuple[str, ...] = ()
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from decimal import Decimal
 from pathlib import Path, PurePosixPath
 
+from kata.common.addresses import ON_CREDENTIALS, has_credentials
 from kata.common.errors import BadInput
 from kata.course.entries import Entries
 from kata.course.model import ENGINE, Course, Question, Step, Task, Topic
@@ -13,13 +14,14 @@ from kata.course.model import ENGINE, Course, Question, Step, Task, Topic
 # The default of [temat]. It lies with its topic, since the engine names none.
 DEFAULT_TOPIC = ENGINE / "drzewa" / "temat.toml"
 
-_COURSE_KEYS = ("tytul", "temat", "limity", "oceny", "zadania", "pytania")
+_COURSE_KEYS = ("tytul", "temat", "limity", "oceny", "repozytoria", "zadania", "pytania")
 _TOPIC_KEYS = ("pakiet", "pliki", "tabela")
 _LIMIT_KEYS = ("krok", "praca", "pokaz", "diagnoza")
 _TASK_KEYS = ("tytul", "dodatkowe", "kroki")
 _STEP_KEYS = ("parametry", "punkty", "podpowiedzi")
 _QUESTION_KEYS = ("naglowek", "tresc", "zadanie", "punkty")
 _GRADING_KEYS = ("za_odpowiedz", "waga_dodatkow", "progi", "liczy_sie")
+_REPOSITORY_KEYS = ("adres", "termin")
 _USUAL_THRESHOLDS = {"3": 51, "3,5": 61, "4": 71, "4,5": 81, "5": 91}
 
 
@@ -48,6 +50,7 @@ def _course(root: Path, values: dict) -> Course:
     entries = Entries(values, "", _COURSE_KEYS, warnings)
     limits = entries.table("limity", _LIMIT_KEYS)
     grading = entries.table("oceny", _GRADING_KEYS)
+    repositories = entries.table("repozytoria", _REPOSITORY_KEYS)
     course = Course(
         root,
         entries.value("tytul", str),
@@ -60,6 +63,8 @@ def _course(root: Path, values: dict) -> Course:
         extras_weight=_exactly(grading.number("waga_dodatkow", 0)),
         best_attempt_counts=_best_attempt_counts(grading),
         thresholds=_thresholds(grading),
+        repository_address=_address(repositories),
+        deadline=repositories.moment("termin"),
         topic=_topic(root, entries.table("temat", _TOPIC_KEYS)),
     )
     if not course.tasks:
@@ -120,6 +125,15 @@ def _best_attempt_counts(grading: Entries) -> bool:
     if rule not in ("ostatnia", "najlepsza"):
         raise ValueError(f'oceny.liczy_sie to "ostatnia" albo "najlepsza", a jest {rule!r}.')
     return rule == "najlepsza"
+
+
+def _address(repositories: Entries) -> str:
+    address = repositories.value("adres", str, "").strip()
+    if has_credentials(address):  # students get this file
+        raise ValueError(f"repozytoria.adres {ON_CREDENTIALS}")
+    if address and "{login}" not in address:
+        raise ValueError("repozytoria.adres musi zawierać {login}, w którego miejsce trafi login każdej osoby.")
+    return address
 
 
 def _thresholds(grading: Entries) -> tuple[tuple[str, Decimal], ...]:
