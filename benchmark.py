@@ -1,6 +1,6 @@
 """Measures the speed targets, as ratios within one run: `python benchmark.py [PART]...`.
 
-The parts are `pytest`, `diagnosis`, `sledz`, `pokaz`, `ocen`, `regrade`, `przejrzyj` and `suite`.
+The parts are `pytest`, `diagnosis`, `sledz`, `pokaz`, `ocen`, `regrade`, `przejrzyj`, `pobierz` and `suite`.
 `pokaz` and `przejrzyj` need Linux.
 """
 
@@ -288,12 +288,34 @@ def until_exported(ask: Ask) -> float:
     return time.perf_counter() - start
 
 
+def pobierz(scratch: Path) -> None:
+    """Each repository holds the hand-out and one commit of its own."""
+    template, roster = scratch / "szablon", scratch / "lista.csv"
+    git = ["git", "-C", str(template), "-c", "user.name=student", "-c", "user.email=student@example.org"]
+    measure(*KATA, "wydaj", template)
+    for arguments in (["init", "--quiet", "--initial-branch=main"], ["add", "."], ["commit", "--message=wydanie"]):
+        measure(*git, *arguments)
+    for number in range(90):
+        (template / "zadania" / "zadanie1.py").write_text(f"author = {number}\n")
+        measure(*git, "commit", "--all", "--message=praca")
+        measure("git", "clone", "--quiet", "--bare", template, scratch / f"{number}.git")
+        measure(*git, "reset", "--hard", "HEAD^")
+    roster.write_text("login;repozytorium\n" + "".join(f"s{n};{scratch / f'{n}.git'}\n" for n in range(90)))
+    command: list[str | Path] = [*KATA, "repo", "pobierz", scratch / "prace", f"--lista={roster}"]
+    report("repo pobierz, 90 new clones (floors)", long_run(*command)[0])
+    report("repo pobierz, with nothing changed (floors)", in_floors(lambda: measure(*command)[0]), 3)
+    grading: list[str | Path] = [*KATA, "ocen", scratch / "prace", "--do", scratch / "klony", f"--lista={roster}"]
+    measure(*grading)
+    report("ocen again on those clones (floors)", in_floors(lambda: measure(*grading)[0], 3), 1.5)
+
+
 def suite(_: Path) -> None:
     report("the README's test command (floors)", long_run(*PYTEST, "tests", "--rozwiazania", "-n", "2")[0], 45)
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (pytest, diagnosis, sledz, pokaz, ocen, regrade, przejrzyj, suite)}
+    every_part = (pytest, diagnosis, sledz, pokaz, ocen, regrade, przejrzyj, pobierz, suite)
+    parts = {part.__name__: part for part in every_part}
     report("floor (s)", statistics.median(floor() for _ in range(3)))
     for name in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as folder:

@@ -106,10 +106,11 @@ def dane() -> None:
 
 def _add_teachers_verbs() -> None:
     if (ENGINE / "teacher" / "verbs.py").is_file():  # students do not get it
-        from kata.teacher.verbs import VERBS
+        from kata.teacher.verbs import VERBS, repo
 
         for each in VERBS:
             app.command(cls=TeachersCommand)(each)
+        app.add_typer(repo, name="repo")
 
 
 def main() -> None:

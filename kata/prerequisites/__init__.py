@@ -12,7 +12,8 @@ from kata.prerequisites import advice, project
 from kata.prerequisites.libraries import numbers, unmet
 
 # All else in `dependencies` is taken to be needed by the tests.
-TEACHERS_LIBRARIES = {"tomlkit", "openpyxl", "flask", "werkzeug", "pygments", "cloudpickle", "filelock", "ipython"}
+_MARKING_LIBRARIES = {"flask", "werkzeug", "pygments"}
+TEACHERS_LIBRARIES = {"tomlkit", "openpyxl", "cloudpickle", "filelock", "ipython", "dulwich"} | _MARKING_LIBRARIES
 _PAGES_LIBRARIES = {"jinja2", "markupsafe", "markdown-it-py", "latex2mathml", "nh3"}
 COMMANDS_LIBRARIES = {"typer", "rich", "pooch", "beautifulsoup4"} | _PAGES_LIBRARIES | TEACHERS_LIBRARIES
 

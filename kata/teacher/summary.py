@@ -1,6 +1,6 @@
 """What `kata ocen` tells the teacher."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from pathlib import PurePosixPath
 
 from kata.common.text import shorten
@@ -12,6 +12,7 @@ from kata.teacher.ledger.folder import ResultsFolder
 from kata.teacher.ledger.intake import Intake
 from kata.teacher.ledger.marks import REMOVED, Marks
 from kata.teacher.ledger.rosters import Rosters, file_name, people_gone
+from kata.teacher.versions.register import Record
 from kata.terminal import say
 
 
@@ -30,6 +31,11 @@ def of_download(collection: Collection, intake: Intake) -> None:
         warn([f"Te wersje już tu były i nie są ostatnie, więc niczego nie zmieniają: {_attempts(intake.superseded)}."])
     if collection.skipped:
         warn([f"Pominięto pliki, które nie wyglądają na pracę: {', '.join(collection.skipped)}"])
+
+
+def of_unfetched(register: Mapping[str, Record], works: Container[str]) -> None:
+    if logins := [login for login, record in register.items() if record.has_failed and login not in works]:
+        warn([f"Tych repozytoriów nie udało się pobrać, więc nie ma ich wśród prac: {_listed(logins)}."])
 
 
 def of_former_works(collection: Collection, works: Iterable[str], marks: Marks) -> None:

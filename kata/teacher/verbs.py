@@ -13,25 +13,32 @@ from kata.course.table import checked_table
 from kata.prerequisites import require_for_teacher
 from kata.terminal import say
 from kata.terminal.options import Data, current_course, whole_number
+from kata.terminal.polish_typer import Command, TeachersGroup
 
 Unconfined = Annotated[
     bool, typer.Option("--bez-piaskownicy", help="Uruchom kod studentów ze swoimi uprawnieniami, bez ochrony.")
 ]
+Hidden = Annotated[bool, typer.Option("--ukryte", help="Dołącz testy ukryte.")]
 Results = Annotated[Path, typer.Argument(metavar="WYNIKI", help="Katalog zapisany przez kata ocen.")]
+Clones = Annotated[Path, typer.Argument(metavar="PRACE", help="Katalog z klonami, po jednym na osobę.")]
+Trial = Annotated[bool, typer.Option("--na-probe", help="Tylko powiedz, co zostałoby wysłane.")]
+
+repo = typer.Typer(cls=TeachersGroup, help="Pobierz repozytoria studentów, zaktualizuj je albo zwróć oceny.")
 
 
 def wydaj(
-    katalog: Annotated[Path, typer.Argument(metavar="KATALOG", help="Nowy albo pusty katalog.")],
-    ukryte: Annotated[bool, typer.Option("--ukryte", help="Dołącz testy ukryte.")] = False,
+    katalog: Annotated[Path, typer.Argument(metavar="KATALOG", help="Nowy katalog albo wcześniejsze wydanie.")],
+    ukryte: Hidden = False,
     classroom50: Annotated[Path | None, typer.Option(metavar="KATALOG", help="Zapisz tu pakiet Classroom 50.")] = None,
 ) -> None:
-    """Utwórz repozytorium dla studentów."""
+    """Utwórz albo zaktualizuj repozytorium dla studentów."""
     with _teachers_imports():
         from kata.teacher.handing_out.repository import hand_out
 
     course = current_course(PACKAGED_COURSE)
     checked_table(course)
-    hand_out(course, katalog, ukryte, classroom50)
+    for folder, update in hand_out(course, katalog, ukryte, classroom50).items():
+        say("\n".join([f"W {folder} było wcześniejsze wydanie.", *(update.lines() or ["Nic się nie zmieniło."])]))
     say(f"Repozytorium dla studentów: {katalog}")
     if classroom50:
         say(f"Pakiet Classroom 50: {classroom50}")
@@ -105,6 +112,47 @@ def przejrzyj(
 
     number = 0 if port is None else whole_number("--port", port, 1, 65535)
     review(current_course(PACKAGED_COURSE).root, wyniki, number, open_browser=not bez_przegladarki)
+
+
+@repo.command(cls=Command)
+def pobierz(
+    prace: Clones,
+    lista: Annotated[
+        list[Path], typer.Option(metavar="PLIK", help="Lista osób z kolumną login albo username. Można podać kilka.")
+    ],
+) -> None:
+    """Sklonuj albo odśwież repozytorium każdej osoby."""
+    with _teachers_imports():
+        from kata.teacher.repositories.fetching import fetch_all
+
+    fetch_all(current_course(PACKAGED_COURSE), prace, lista)
+
+
+@repo.command(cls=Command)
+def aktualizuj(prace: Clones, ukryte: Hidden = False, na_probe: Trial = False) -> None:
+    """Wyślij każdej osobie aktualne wydanie."""
+    with _teachers_imports():
+        from kata.teacher.repositories.updating import update_all
+
+    course = current_course(PACKAGED_COURSE)
+    checked_table(course)
+    update_all(course, prace, ukryte, na_probe)
+
+
+@repo.command(cls=Command)
+def zwroc(
+    prace: Clones,
+    wyniki: Annotated[Path, typer.Option("--wyniki", metavar="WYNIKI", help="Katalog zapisany przez kata ocen.")],
+    prywatne: Annotated[
+        bool, typer.Option("--prywatne", help="Wyślij także tam, gdzie nie da się sprawdzić, kto ma dostęp.")
+    ] = False,
+    na_probe: Trial = False,
+) -> None:
+    """Zapisz oceny w plikach OCENA.md, w gałęzi ocena."""
+    with _teachers_imports():
+        from kata.teacher.repositories.returning import return_all
+
+    return_all(current_course(PACKAGED_COURSE), prace, wyniki, prywatne, na_probe)
 
 
 @contextmanager

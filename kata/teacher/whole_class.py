@@ -4,6 +4,7 @@ import os
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatch
+from functools import cache
 from itertools import chain
 from pathlib import Path
 
@@ -15,7 +16,6 @@ from kata.teacher import summary
 from kata.teacher.collecting.grouping import Hints, find_submissions
 from kata.teacher.confinement import Confinement
 from kata.teacher.exports import PLACES, attempts, export, mend_exports, writing
-from kata.teacher.files import spreadsheets
 from kata.teacher.grades.attempts import counted_attempts
 from kata.teacher.grades.gradebook import Gradebook
 from kata.teacher.judging.digest import verdict_digest
@@ -30,7 +30,8 @@ from kata.teacher.ledger.marks_file import MarksFile
 from kata.teacher.ledger.opening import only_run, open_folder, opened_if_begun
 from kata.teacher.ledger.rosters import keep_rosters, kept_rosters, renewed
 from kata.teacher.people.matching import name_test
-from kata.teacher.people.rosters import Roster, read_roster
+from kata.teacher.people.rosters import Roster, given_roster
+from kata.teacher.versions.register import read_register
 from kata.terminal import say
 from kata.terminal.progress import progress_bar
 
@@ -50,7 +51,7 @@ class Request:
 
 def grade_class(course: Course, request: Request) -> None:
     _refuse_overlap(request)
-    given = [read_roster(spreadsheets.read_bytes(path), str(path.resolve()), course) for path in request.rosters]
+    given = [given_roster(path, course) for path in request.rosters]
     begun = opened_if_begun(request.out, course)
     with ExitStack() as stack:
         collection = find_submissions(request.source, course, stack, _hints(course, request, given, begun))
@@ -62,6 +63,7 @@ def grade_class(course: Course, request: Request) -> None:
         before = counted_attempts(course, folder.works(), marks)
         seed = draw_seed() if folder.has_exports else folder.keep_seed(None)  # feedback shows the hidden inputs
         summary.of_download(collection, take_in(folder, request.source, collection.submissions, seed, before))
+        summary.of_unfetched(read_register(request.source), folder.works())
         summary.of_former_works(collection, before.keys() - set(arriving), marks)
         _grade(folder, marks, confinement, request.processes or _cores())
         book = Gradebook(folder)
@@ -85,7 +87,9 @@ def _hints(course: Course, request: Request, given: list[Roster], folder: Result
     rosters = renewed(kept_rosters(folder) if folder else {}, given, [])
     attempts = chain.from_iterable(folder.works().values() if folder else [])
     earlier = {Path(attempt.origin).parts[-2:] for attempt in attempts}
-    return Hints(name_test(course, list(rosters.values())), earlier, request.depth)
+    logins_in = cache(lambda *folders: read_register(request.source.joinpath(*folders)).keys())
+    names_a_person = name_test(course, list(rosters.values()))
+    return Hints(names_a_person, earlier, request.depth, lambda path: path[-1] in logins_in(*path[:-1]))
 
 
 def _settle(folder: ResultsFolder, request: Request, given: list[Roster], arriving: list[str]) -> Marks:

@@ -9,6 +9,7 @@ _TRANSLATIONS = {
     "[OPTIONS]": "[OPCJE]",
     "COMMAND [ARGS]...": "POLECENIE ...",
     "Options:": "Opcje:",
+    "Commands:": "Polecenia:",
     "Arguments:": "Argumenty:",
     "Show this message and exit.": "Pokaż tę pomoc.",
     "[required]": "[wymagane]",
@@ -41,12 +42,19 @@ class TeachersCommand(Command):
     """The help lists it apart from the student's."""
 
 
+class TeachersGroup(TyperGroup):
+    """Several verbs under one word."""
+
+    def get_help(self, ctx: Any) -> str:
+        return in_polish(super().get_help(ctx))
+
+
 class Group(TyperGroup):
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         width = max(map(len, self.commands))
-        for heading, kind in (("Polecenia dla studentów", Command), ("Polecenia dla prowadzących", TeachersCommand)):
-            if verbs := {name: verb for name, verb in self.commands.items() if type(verb) is kind}:
-                with formatter.section(heading):
+        for heading, kinds in (("studentów", [Command]), ("prowadzących", [TeachersCommand, TeachersGroup])):
+            if verbs := {name: verb for name, verb in self.commands.items() if type(verb) in kinds}:
+                with formatter.section(f"Polecenia dla {heading}"):
                     formatter.write_dl([(name.ljust(width), verb.help or "") for name, verb in verbs.items()])
 
     def get_help(self, ctx: Any) -> str:

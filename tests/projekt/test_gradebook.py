@@ -92,7 +92,7 @@ def test_a_workbook_keeps_a_student_numbers_leading_zero():
 @pytest.mark.parametrize(
     ("content", "says"),
     [
-        (b"login\na", "nie ma kolumny praca"),
+        (b"konto\na", "nie ma kolumny praca"),
         (b"praca;punkty", "punkty"),
         (b"praca", "nie ma nikogo"),
         (b'praca\na;b;c\n"', "odczytać"),

@@ -43,7 +43,7 @@ def test_a_small_class_is_graded_and_names_stay_text(tmp_path, course_without_so
     done = run_kata("ocen", tmp_path / "prace", "--do", out, "--ziarno=5", cwd=course_without_solutions)
     assert done.returncode == 0 and ("w piaskownicy" in done.stdout or "z Twoimi uprawnieniami" in done.stdout)
     first, second = (list(row.values()) for row in grades_table(out))
-    assert first == ["'=1+1", "14", "14", *"000000", "8", "", "", "0", "0", "14", "2", "1"]
+    assert first == ["'=1+1", "14", "14", *"000000", "8", "", "", "0", "0", "14", "2", "1", "", "", ""]
     assert second[:10] == ["b", *"000000000"] and "się nie wczytał" in second[10] and second[11] == "tak"
     score = json.loads((out / "prace" / "b.json").read_bytes())
     assert (score["ziarno"], score["maks"], len(score["kroki"])) == (5, 100, 25)

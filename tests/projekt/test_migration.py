@@ -22,7 +22,8 @@ A, B, C, D, E = (moodle(f"Osoba {letter}", number) for number, letter in enumera
 
 
 def as_before(folder):
-    return [{name: cell for name, cell in row.items() if name != "proba"} for row in grades_table(folder)]
+    new_columns = ("proba", "commit", "oddano", "spoznienie")
+    return [{name: cell for name, cell in row.items() if name not in new_columns} for row in grades_table(folder)]
 
 
 @pytest.fixture

@@ -118,7 +118,8 @@ def test_a_folder_of_format_2_keeps_its_grades_marks_and_cleared_flags(tmp_path,
     before = grades_table(out)
     assert [row["razem"] for row in before] == ["5", "4", "3", ""]
     grade({"a/zadanie1.py": (out / "pliki" / "a" / "zadania" / "zadanie1.py").read_bytes()})
-    assert grades_table(out) == [row | {"proba": "1" if row["punkty"] else ""} for row in before]
+    no_commit = dict.fromkeys(["commit", "oddano", "spoznienie"], "")
+    assert grades_table(out) == [row | no_commit | {"proba": "1" if row["punkty"] else ""} for row in before]
 
 
 @pytest.mark.slow

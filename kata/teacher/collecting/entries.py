@@ -19,6 +19,7 @@ from kata.common.text import shorten
 from kata.teacher.collecting.remarks import Remark, flag
 
 MAX_ARCHIVES_MB = 200  # all the archives of one submission, unpacked
+A_LINK = "to dowiązanie albo plik specjalny"
 UNREADABLE = (
     OSError,
     zipfile.BadZipFile,
@@ -78,6 +79,10 @@ class Entry:
             return file.read(self.size + 1)
 
 
+def is_listed(path: str) -> bool:
+    return not _NEVER_LISTED.search(path)
+
+
 def without_suffix(name: str) -> str:
     return _ARCHIVE.sub("", name) if _ARCHIVE.search(name) else re.sub(r"(?<=.)(\.py|\.ipynb)?\.[^.]*$", "", name)
 
@@ -88,13 +93,13 @@ def folder_entries(path: Path, parts: tuple[str, ...] = ()) -> Iterator[Entry]:
         if stat.S_ISREG(status.st_mode):
             yield Entry(parts, status.st_size, lambda: path.open("rb"))
         elif not stat.S_ISDIR(status.st_mode):
-            yield Entry(parts, problem="to dowiązanie albo plik specjalny")
+            yield Entry(parts, problem=A_LINK)
         elif len(parts) >= _DEEPEST_FOLDER:
             yield Entry(parts, problem="za dużo katalogów jeden w drugim")
         else:
             yield Entry(parts)
             for name in sorted(child.name for child in path.iterdir()):
-                if not _NEVER_LISTED.search("/".join((*parts, name))):
+                if is_listed("/".join((*parts, name))):
                     yield from folder_entries(path / name, (*parts, name))
     except OSError as error:
         yield Entry(parts, problem=str(error.strerror))
@@ -150,7 +155,7 @@ def _check_size(size: int, most_bytes: int) -> None:
 
 def _member(name: str, is_link: bool) -> Entry | None:
     parts = tuple(part for part in re.split(r"[/\\]", name) if part not in ("", "."))
-    if _NEVER_LISTED.search("/".join(parts)):
+    if not is_listed("/".join(parts)):
         return None
     escapes = ".." in parts or name.startswith(("/", "\\")) or is_link
     return Entry(parts, problem="to dowiązanie albo ścieżka, która wychodzi poza pracę" if escapes else "")

@@ -34,6 +34,7 @@ class Hints:
     names_a_person: Callable[[str], bool] = lambda _: False
     earlier: Container[tuple[str, ...]] = ()  # the last two parts of each path that a work has come from
     depth: int | None = None  # how many folders the teacher says there are above each work
+    is_a_clone: Callable[[tuple[str, ...]], bool] = lambda _: False  # of a path: then it is a work, whatever it holds
 
 
 @dataclass
@@ -93,7 +94,7 @@ class _Finder:
                 self.found.skipped.append(_tidy(name))
 
     def _look(self, name: str, entries: list[Entry], above: tuple[str, ...]) -> _Look:
-        if name.endswith(MOODLE_SUFFIX) or len(above) >= _DEEPEST_GROUP:
+        if name.endswith(MOODLE_SUFFIX) or len(above) >= _DEEPEST_GROUP or self._hints.is_a_clone((*above, name)):
             return _Look(False)
         with ExitStack() as peek:
             inside = _grouped(_contents(name, entries, peek))

@@ -41,6 +41,7 @@ class HandedIn:
     documents: Files = field(default_factory=dict)
     remarks: list[Remark] = field(default_factory=list)
     from_notebooks: list[str] = field(default_factory=list)  # steps' names
+    written: list[str] = field(default_factory=list)  # steps' names and questions' headings
     is_unread: bool = False
 
 
@@ -53,8 +54,12 @@ def read_or_flag(submission: Submission, course: Course) -> HandedIn:
     try:
         return read_submission(submission, course)
     except Exception as error:
-        why = f"Narzędzie nie zdołało odczytać tej pracy ({error!r:.100})."
-        return HandedIn(remarks=[flag(f"{why} Włóż jej pliki do katalogu poprawki.")], is_unread=True)
+        return unread(error)
+
+
+def unread(error: Exception) -> HandedIn:
+    why = f"Narzędzie nie zdołało odczytać tej pracy ({error!r:.100})."
+    return HandedIn(remarks=[flag(f"{why} Włóż jej pliki do katalogu poprawki.")], is_unread=True)
 
 
 def reader_digest(course: Course) -> str:
@@ -104,7 +109,9 @@ class _Reader:
         if len(remarks) > _MOST_REMARKS:
             rest = remarks[_MOST_REMARKS:]
             remarks[_MOST_REMARKS:] = [Remark(f"Dalszych uwag: {len(rest)}.", any(remark.flags for remark in rest))]
-        return HandedIn(files, documents, remarks, layout.from_notebooks)
+        written = [step.name for step in self._course.steps if step not in gaps.steps]
+        written += [question.heading for question in self._course.questions if question not in gaps.questions]
+        return HandedIn(files, documents, remarks, layout.from_notebooks, written)
 
     def _gaps(self, sources: Sequence[Source], sheet: bytes) -> Gaps:
         written = {name for source in sources for name in source.steps_with_code}

@@ -5,6 +5,7 @@ import re
 
 _HEADING = re.compile(r"<h[1-6]\b[^<>]*>", re.IGNORECASE)
 _BREAK = re.compile(r"</?(?:p|div|br|li|tr|pre|h[1-6]|blockquote)\b[^<>]*>", re.IGNORECASE)
+_FIGURE = re.compile(r"(<!--\w+-->)[^<\n]*<!---->")  # which the hand-out fills in
 _TAG = re.compile(r"<[/!]?[a-zA-Z][^<>]*>")
 
 
@@ -16,4 +17,4 @@ def text_of_page(page: str) -> str:
 
 def lines_in(text: str) -> list[str]:
     """Without the empty ones."""
-    return [" ".join(line.split()) for line in text.splitlines() if line.strip()]
+    return [" ".join(line.split()) for line in _FIGURE.sub(r"\1", text).splitlines() if line.strip()]

@@ -3,7 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from kata.teacher.exports.rendering import TEMPLATES
+from jinja2 import Template
+
+from kata.teacher.exports.rendering import MARKDOWN, TEMPLATES
+from kata.teacher.grades import lateness
 from kata.teacher.grades.gradebook import Row
 from kata.teacher.grades.paper import Paper
 from kata.teacher.ledger.history import fingerprint
@@ -29,16 +32,28 @@ def addressees(paper: Paper) -> dict[str, Row]:
 
 
 def feedback(row: Row) -> bytes:
+    assert row.paper
+    attempt, is_marked = row.paper.attempt, row.paper.public_marks or row.person in row.paper.personal
+    if not attempt.has_files and attempt.old_page and attempt.results and not is_marked:
+        return row.paper.contents.folder.journal.file(attempt.old_page)
+    return _rendered(TEMPLATES.get_template("feedback.html"), row)
+
+
+def feedback_in_markdown(paper: Paper) -> bytes:
+    """For a repository, which both partners of a pair can read."""
+    common, *_ = addressees(paper).values()
+    return _rendered(MARKDOWN.get_template("feedback.md"), common)
+
+
+def _rendered(template: Template, row: Row) -> bytes:
     """The template is given no flag, no decision of the teacher's, and no other person's correction."""
     assert row.paper
     paper, attempt, contents = row.paper, row.paper.attempt, row.paper.contents
     corrections = paper.personal.get(row.person, []) if row.person else []
-    if not attempt.has_files and attempt.old_page and attempt.results and not (paper.public_marks or corrections):
-        return contents.folder.journal.file(attempt.old_page)
     shown = {step.task for step in paper.course.steps if position_of(step) in paper.marks}
     shown |= {result.step.task for result in attempt.results or []}
     shown |= {each.task for each in paper.course.questions if each.task and each.heading in paper.to_mark}
-    page = TEMPLATES.get_template("feedback.html").render(
+    page = template.render(
         course=paper.course,
         subject=row.person.name if paper.personal and row.person and row.person.name else paper.title,
         marks=paper.public_marks,
@@ -62,6 +77,7 @@ def _on_what_was_graded(paper: Paper) -> Iterator[str]:
     attempt = paper.attempt
     if paper.attempts[1:]:
         yield f"Oceniono próbę {attempt.number} z {len(paper.attempts)}."
+    yield from lateness.for_the_student(attempt, paper.attempts)
     if attempt.has_files:  # format 1 did not tell a note from a flag
         yield from (remark.text for remark in attempt.collected if not remark.flags)
     if attempt.mends:

@@ -3,6 +3,7 @@
 from jinja2 import ChoiceLoader, PackageLoader
 
 from kata import pages
+from kata.teacher.exports import markdown
 from kata.teacher.files.spreadsheets import polish_number
 from kata.teacher.ledger.marks import CORRECTION, position_of
 from kata.verdict.problem import Event
@@ -15,3 +16,6 @@ TEMPLATES.globals = {
     "CORRECTION": CORRECTION,
     "Event": Event,
 }
+
+MARKDOWN = TEMPLATES.overlay(autoescape=False, finalize=markdown.escaped, cache_size=1)
+MARKDOWN.filters = TEMPLATES.filters | {"listing": markdown.listing, "quotation": markdown.quotation}

@@ -5,8 +5,10 @@ from collections import Counter
 from kata.teacher.files.spreadsheets import as_csv, as_text, polish_number
 from kata.teacher.grades.gradebook import Gradebook, Row
 from kata.teacher.people.rosters import NOT_LISTED
+from kata.teacher.versions.timeline import in_iso
 
 _LAST_COLUMNS = ["do_sprawdzenia", "za_odpowiedzi", "korekta", "razem", "stopien", "proba"]
+_OF_A_COMMIT = ["commit", "oddano", "spoznienie"]
 
 
 def grades(book: Gradebook) -> bytes:
@@ -14,7 +16,7 @@ def grades(book: Gradebook) -> bytes:
         dict.fromkeys(name for row in book.rows if row.person for name in row.person.cells if name != "praca")
     )
     scores = ["punkty", *(task.name for task in book.course.tasks if not task.extra), "dodatki"]
-    last = [_free_name(name, theirs) for name in _LAST_COLUMNS]
+    last = [_free_name(name, theirs) for name in [*_LAST_COLUMNS, *_OF_A_COMMIT]]
     lines = [[*map(_text, ["praca", *theirs, *scores, "uwagi"]), *last]]
     for row in book.rows:
         person = [row.person.cells.get(name, "") if row.person else NOT_LISTED for name in theirs]
@@ -45,7 +47,12 @@ def _final(row: Row) -> list[str]:
     sums = row.sums
     numbers = [sums.answers, sums.corrections, row.total] if sums else [None] * 3
     attempt = str(row.paper.attempt.number) if row.paper else ""
-    return ["tak" if row.is_flagged else "", *map(polish_number, numbers), _text(row.grade), attempt]
+    return ["tak" if row.is_flagged else "", *map(polish_number, numbers), _text(row.grade), attempt, *_of_commit(row)]
+
+
+def _of_commit(row: Row) -> list[str]:
+    stamp = row.paper.attempt.stamp if row.paper else None
+    return [stamp.commit, in_iso(stamp.time), str(stamp.hours_late or "")] if stamp else [""] * len(_OF_A_COMMIT)
 
 
 def usos(book: Gradebook) -> bytes:

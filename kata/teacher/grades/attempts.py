@@ -6,6 +6,7 @@ from pathlib import PurePath
 
 from kata.course import Course
 from kata.teacher.files.spreadsheets import polish_number
+from kata.teacher.grades.lateness import in_the_running
 from kata.teacher.ledger.attempt import Attempt
 from kata.teacher.ledger.folder import Works
 from kata.teacher.ledger.marks import CHOSEN, Mark, Marks
@@ -19,8 +20,8 @@ def _counted(course: Course, attempts: Sequence[Attempt], choice: Mark | None) -
     if choice and choice.points:
         return attempts[int(choice.points) - 1]
     if course.best_attempt_counts:
-        return max(attempts, key=lambda attempt: (_worth(course, attempt), attempt.number))
-    return attempts[-1]
+        return max(in_the_running(attempts), key=lambda attempt: (_worth(course, attempt), attempt.order))
+    return max(in_the_running(attempts), key=lambda attempt: attempt.order)
 
 
 def why_it_may_be_better(course: Course, other: Attempt, counted: Attempt) -> str:
@@ -32,7 +33,7 @@ def why_it_may_be_better(course: Course, other: Attempt, counted: Attempt) -> st
     if _worth(course, other) > _worth(course, counted):
         more, fewer = (polish_number(_worth(course, attempt)) for attempt in (other, counted))
         return f"ma więcej punktów ({more}, a nie {fewer})"
-    if other.number > counted.number and any(remark.flags for remark in other.remarks(course)):
+    if other.order > counted.order and any(remark.flags for remark in other.remarks(course)):
         return "ma uwagi, które mogą tłumaczyć jej wynik"
     return ""
 
@@ -41,6 +42,12 @@ def different_folders(first: Attempt, second: Attempt) -> list[str]:
     """Those that they came from, if both are known and differ."""
     folders = list(dict.fromkeys(str(PurePath(each.origin).parent) for each in (first, second) if each.origin))
     return folders if len(folders) == 2 else []
+
+
+def different_repositories(first: Attempt, second: Attempt) -> list[str]:
+    """As when a roster gave somebody else's address, and was then corrected."""
+    names = sorted({each.stamp.repository for each in (first, second) if each.stamp} - {""})
+    return names if len(names) == 2 else []
 
 
 def _worth(course: Course, attempt: Attempt) -> Decimal:

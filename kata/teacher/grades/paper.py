@@ -8,8 +8,9 @@ from functools import cached_property
 from kata.course import Course
 from kata.teacher.collecting.remarks import Remark, flag, note
 from kata.teacher.files.spreadsheets import polish_number
+from kata.teacher.grades import lateness
 from kata.teacher.grades.arithmetic import Sums, add_up
-from kata.teacher.grades.attempts import different_folders, why_it_may_be_better
+from kata.teacher.grades.attempts import different_folders, different_repositories, why_it_may_be_better
 from kata.teacher.grades.contents import Contents
 from kata.teacher.ledger.attempt import Attempt
 from kata.teacher.ledger.history import fingerprint
@@ -134,7 +135,7 @@ class Paper:
         return [
             *self.owners.doubts,
             *self._on_the_attempt(),
-            *map(flag, self._on_other_attempts()),
+            *map(flag, dict.fromkeys(self._on_other_attempts())),
             *changed,
             *rescaled,
         ]
@@ -159,6 +160,7 @@ class Paper:
         yield from self.attempt.remarks(self.course)
         if self.attempt.number < len(self.attempts):
             yield note(f"Oceniono próbę {self.attempt.number} z {len(self.attempts)}.")
+        yield from lateness.remarks(self.attempt, self.attempts, is_chosen=CHOSEN in self.marks)
         if doubt := self.contents.sheet.doubt:
             yield flag(f"Pliku z odpowiedziami nie da się pewnie podzielić. {doubt}")
         if self.attempt.documents:
@@ -171,8 +173,11 @@ class Paper:
         for other in self.all_contents:
             if other is self.contents or max(other.attempt.number, number) <= weighed:
                 continue
-            if why := why_it_may_be_better(self.course, other.attempt, self.attempt) or self._answers_only_in(other):
+            why = why_it_may_be_better(self.course, other.attempt, self.attempt) or self._answers_only_in(other)
+            if why and (self.attempt.hours_late or not other.attempt.hours_late):
                 yield f"Liczy się próba {number}, ale próba {other.attempt.number} {why}."
+            if repositories := different_repositories(other.attempt, self.attempt):
+                yield f"Próby pochodzą z różnych repozytoriów ({' i '.join(repositories)}). Która ma się liczyć?"
             folders = different_folders(other.attempt, self.attempt)
             if folders and not self.owners.are_identified:
                 yield (

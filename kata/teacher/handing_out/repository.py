@@ -9,9 +9,10 @@ from kata.sources.stubs import stub_lines
 from kata.teacher.files.course import fence_files, grader_files
 from kata.teacher.files.folders import Files, read_files, write_files
 from kata.teacher.handing_out import tailoring
+from kata.teacher.handing_out.updating import Update, update, with_manifest
 
 _TEMPLATES = Path(__file__).with_name("templates")
-_GUIDE = "docs/przewodnik.md"
+GUIDE = "docs/przewodnik.md"  # where it lies in the teacher's repository alone
 _SETTINGS = {
     ".github/workflows/classroom.yml": "classroom.yml",
     ".devcontainer/devcontainer.json": "devcontainer.json",
@@ -27,18 +28,39 @@ _RUN_BY_CLASSROOM50 = [
 ]
 
 
-def hand_out(course: Course, folder: Path, hidden: bool, bundle: Path | None) -> None:
-    _check_course(course)
+def hand_out(course: Course, folder: Path, hidden: bool, bundle: Path | None) -> dict[Path, Update]:
+    """Into a folder that is empty, or holds an earlier one. Returns what has changed in those that held one."""
+    editions = {folder: edition(course, hidden)} | ({bundle: with_manifest(_bundle_files(course))} if bundle else {})
     _check_targets(folder, bundle)
-    write_files(folder, _students_files(course, hidden))
-    if bundle:
-        write_files(bundle, _bundle_files(course))
+    earlier = {target: _files_in(target, files) for target, files in editions.items()}
+    updates = {target: update(course, earlier[target], files) for target, files in editions.items()}
+    for target, changes in updates.items():
+        for name in changes.removed:
+            (target / name).unlink()
+        write_files(target, changes.written)
+    return {target: changes for target, changes in updates.items() if earlier[target]}
+
+
+def edition(course: Course, hidden: bool) -> Files:
+    """All that a student gets."""
+    _check_course(course)
+    return with_manifest(_students_files(course, hidden))
+
+
+def _files_in(folder: Path, edition: Files) -> Files:
+    """Those that an update could concern."""
+    homes = {name.partition("/")[0] for name in edition}
+    files = read_files(folder, *homes, *(f"{home}/**/*" for home in homes))
+    for name in [*files, *edition]:
+        if not (folder / name).resolve().is_relative_to(folder.resolve()):
+            raise BadInput(f"{folder / name} prowadzi przez dowiązanie poza ten katalog. Usuń dowiązanie.")
+    return files
 
 
 def _students_files(course: Course, hidden: bool) -> Files:
     stubs = [f"zadania/{task.name}.py" for task in course.tasks]
     files = _tailored_grader(course, hidden) | read_files(course.root, *stubs, "lekcja/*.ipynb", ".gitignore")
-    files["README.md"] = tailoring.guide(course, _text(course, _GUIDE)).encode()
+    files["README.md"] = tailoring.guide(course, _text(course, GUIDE)).encode()
     files |= {name: tailoring.settings((_TEMPLATES / template).read_bytes()) for name, template in _SETTINGS.items()}
     sheet = f"zadania/{answers.FILE_NAME}"
     if course.questions and (course.root / sheet).is_file():
@@ -63,7 +85,7 @@ def _text(course: Course, name: str) -> str:
 
 
 def _check_course(course: Course) -> None:
-    if not (course.root / _GUIDE).is_file() or not (course.root / "tests" / "ukryte").is_dir():
+    if not (course.root / GUIDE).is_file() or not (course.root / "tests" / "ukryte").is_dir():
         raise BadInput(f"{course.root} nie jest pełnym repozytorium kursu: brakuje przewodnika albo testów ukrytych.")
     if missing := [pattern for pattern in course.topic.files if not any(course.root.glob(pattern))]:
         raise BadInput(f"Nie ma plików, które kurs.toml wymienia w [temat]: {', '.join(missing)}.")
@@ -75,10 +97,18 @@ def _check_course(course: Course) -> None:
 
 
 def _check_targets(folder: Path, bundle: Path | None) -> None:
-    for target in filter(None, (folder, bundle)):
-        if target.exists() and (not target.is_dir() or any(target.iterdir())):
-            raise BadInput(f"{target} nie jest pustym katalogiem. Podaj nowy albo pusty katalog.")
+    for target, sign in ((folder, "zadania"), (bundle, "autograder.py")):
+        if target and not _is_free(target) and not _is_an_edition(target, sign):
+            raise BadInput(f"{target} nie jest pustym katalogiem ani wcześniejszym wydaniem. Podaj jedno z dwojga.")
     if bundle:
         first, second = folder.resolve(), bundle.resolve()
         if first.is_relative_to(second) or second.is_relative_to(first):
             raise BadInput("Pakiet Classroom 50 zawiera testy ukryte, więc musi leżeć w osobnym katalogu.")
+
+
+def _is_free(folder: Path) -> bool:
+    return not folder.exists() or (folder.is_dir() and all(each.name == ".git" for each in folder.iterdir()))
+
+
+def _is_an_edition(folder: Path, sign: str) -> bool:
+    return all((folder / name).exists() for name in ("kurs.toml", sign)) and not (folder / GUIDE).exists()

@@ -10,6 +10,7 @@ from kata.course import Course
 from kata.teacher.collecting.remarks import Remark, flag, note
 from kata.teacher.files.folders import code_among
 from kata.teacher.ledger.journal import Digests
+from kata.teacher.versions.timeline import Stamp
 from kata.verdict import score
 from kata.verdict.problem import Event, Kind
 from kata.verdict.score import Result
@@ -33,10 +34,15 @@ class Attempt:
     documents: Digests = field(default_factory=dict)
     collected: list[Remark] = field(default_factory=list)  # what was noticed while those were found
     from_notebooks: list[str] = field(default_factory=list)
+    written: list[str] = field(default_factory=list)  # steps' names and questions' headings
     read_by: str = ""  # a digest of the reader that found them, and of what it looked for
     is_unread: bool = False  # our reader broke on it
     has_files: bool = True  # False for a row of format 1, which kept none
     old_page: str = ""  # the digest of such a row's page, which alone holds its answers
+
+    turn: int = 0  # its place in the order of handing in, where that is not its number
+    stamp: Stamp | None = None  # of a commit
+    doubts: list[str] = field(default_factory=list)  # about its repository, as that was last read
 
     mends: Digests = field(default_factory=dict)
     outdated_mends: list[str] = field(default_factory=list)
@@ -45,6 +51,14 @@ class Attempt:
     fault: str = ""
     tests_digest: str = ""
     confinement: str = ""
+
+    @property
+    def order(self) -> int:
+        return self.turn or self.number
+
+    @property
+    def hours_late(self) -> int:
+        return self.stamp.hours_late if self.stamp else 0
 
     @property
     def mended_files(self) -> Digests:
@@ -79,7 +93,7 @@ class Attempt:
         remarks = [flag(f"Nie oceniono z winy narzędzia: {self.fault}")] if self.fault else []
         if self.results is None and self.can_be_graded and not self.fault:
             remarks.append(flag("Ta wersja pracy nie jest jeszcze oceniona. Oceni ją polecenie kata ocen."))
-        remarks += self.collected
+        remarks += [*self.collected, *map(flag, self.doubts)]
         if self.mends:
             remarks.append(note(f"Oceniono pliki poprawione przez osobę prowadzącą: {', '.join(self.mends)}."))
         if self.outdated_mends:
@@ -100,7 +114,9 @@ class Attempt:
     @classmethod
     def from_entry(cls, entry: dict[str, Any], course: Course) -> Self:
         results = None if entry["results"] is None else results_in(entry["results"], course)
-        return replace(cls(**entry), results=results, collected=[Remark(**each) for each in entry["collected"]])
+        stamp = Stamp(**entry["stamp"]) if entry.get("stamp") else None
+        collected = [Remark(**each) for each in entry["collected"]]
+        return replace(cls(**entry), results=results, collected=collected, stamp=stamp)
 
 
 def results_in(rows: Iterable[dict[str, Any]], course: Course) -> list[Result]:

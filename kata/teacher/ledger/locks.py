@@ -30,7 +30,7 @@ class Lock:
         try:
             self._lock.acquire(poll_interval=_POLL_SECONDS)
         except Timeout as error:
-            raise BadInput(f"W katalogu z wynikami pracuje już {self._who()}. Poczekaj, aż skończy.") from error
+            raise BadInput(f"W tym katalogu pracuje już {self._who()}. Poczekaj, aż skończy.") from error
         try:
             self._holder.write_text(_this_process(), "utf-8", errors="replace")
             yield

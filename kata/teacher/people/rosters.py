@@ -1,4 +1,4 @@
-"""One roster: our own with a column `praca`, Moodle's grading worksheet, a USOS export or Classroom 50's."""
+"""One roster: our own with a column `praca` or `login`, Moodle's grading worksheet, a USOS export or Classroom 50's."""
 
 import re
 from collections import Counter
@@ -7,7 +7,9 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import Enum, auto
 from functools import cached_property
+from pathlib import Path
 
+from kata.common.addresses import ON_CREDENTIALS, has_credentials
 from kata.course import BadInput, Course
 from kata.teacher.files import spreadsheets
 from kata.teacher.files.spreadsheets import column_names
@@ -27,6 +29,7 @@ _COLUMNS = {
     "last_name": ("last_name", "last name", "surname", "nazwisko"),
     "number": ("nr_albumu", "nr albumu", "numer albumu", "id number", "numer id", "numer indeksu", "indeks"),
     "login": ("username", "login", "nazwa użytkownika"),
+    "repository": ("repozytorium",),
     "usos_login": ("login_office365",),
     "struck_off": ("skreslony",),
     "resigned": ("rezygnacja",),
@@ -63,6 +66,7 @@ class Person:
     email: str = ""
     number: str = ""
     login: str = ""
+    repository: str = ""  # its address
     group: str = ""  # their team in Moodle
     participant: str = ""
     blind_name: str = ""  # the word before Moodle's number, which stands for the name in blind marking
@@ -158,13 +162,21 @@ def unique_identifiers(rosters: Iterable[Roster]) -> set[str]:
     return {each for _, each in times} - {each for (_, each), number in times.items() if number > 1}
 
 
+def given_roster(path: Path, course: Course) -> Roster:
+    """One that the teacher names now. It will be stored, so it must hold no token."""
+    roster = read_roster(spreadsheets.read_bytes(path), str(path.resolve()), course)
+    if person := next((person for person in roster.people if has_credentials(person.repository)), None):
+        raise BadInput(f"Na liście {path} adres osoby {person.login or person.name} {ON_CREDENTIALS}")
+    return roster
+
+
 def read_roster(content: bytes, source: str, course: Course) -> Roster:
     lines = spreadsheets.read_lines(content, source, _is_known_header) or _worksheet_in_another_language(
         content, source
     )
     if not lines:
         raise BadInput(
-            f"Na liście {source} nie ma kolumny praca. Nie jest to też arkusz ocen z Moodle, eksport z USOS "
+            f"Na liście {source} nie ma kolumny praca ani login. Nie jest to też arkusz ocen z Moodle, eksport z USOS "
             "(nr_albumu albo login_office365) ani lista z Classroom 50 (username)."
         )
     (_, header), *rows = lines
@@ -189,7 +201,9 @@ def _system(header: list[str]) -> System | None:
         return System.USOS_GROUP
     if names[:1] in (["identifier"], ["identyfikator"]):
         return System.MOODLE
-    return System.CLASSROOM50 if "username" in names else None
+    if "username" in names:
+        return System.CLASSROOM50
+    return System.OWN if "login" in names else None
 
 
 def _is_known_header(cells: list[str]) -> bool:
@@ -251,14 +265,16 @@ def _person(roster: Roster, line: list[str]) -> Person:
         return "" if position is None else cells[position]
 
     carried = {name: cells[position] for position, name in _carried_columns(roster).items()}
+    addresses = filter(_EMAIL.fullmatch, carried.values())  # git@host:name looks like one too
     person = Person(
         carried,
         work=carried.get("praca"),
         name=cell("full_name") or f"{cell('first_name')} {cell('last_name')}".strip(),
         middle_name=cell("middle_name"),
-        email=next((each.casefold() for each in carried.values() if _EMAIL.fullmatch(each)), ""),
+        email=next((each.casefold() for each in addresses if each != cell("repository")), ""),
         number=re.sub(r"[.,]0+$", "", cell("number")) or _number_in(cell("usos_login")),
-        login=cell("login"),
+        login=cell("login").removeprefix("@"),
+        repository=cell("repository"),
         is_struck_off=any(cell(meaning).lower().startswith(("1", "t")) for meaning in ("struck_off", "resigned")),
         line=line,
     )
