@@ -1,7 +1,8 @@
 """`kata ocen` on clones: which commit counts, and when a person must look."""
 
 import shutil
-from datetime import datetime
+import time
+from datetime import datetime, timedelta, timezone
 
 import pytest
 from hypothesis import given, settings
@@ -27,7 +28,7 @@ def test_the_last_commit_in_time_counts_and_later_work_is_a_further_attempt(scho
     row = school.collect()
     assert (brief(row), row["commit"], row["proba"]) == (("3", "", False), in_time, "1")
     assert datetime.fromisoformat(row["oddano"]) == moment(DEADLINE) and row["stopien"] == "2"
-    assert "Próba 2, oddana 5 godz. po terminie, się nie liczy; miałaby z testów 5 pkt." in row["uwagi"]
+    assert "Wersja oddana 5 godz. po terminie (próba 2) nie liczy się; miałaby z testów 5 pkt." in row["uwagi"]
     graded = len(school.teacher.graded)
     assert school.collect() == row and len(school.teacher.graded) == graded
     school.teacher.mark("ala;proba;2;")
@@ -58,7 +59,7 @@ def test_work_that_came_only_after_the_deadline_is_flagged(school, files):
     school.enrol().push(files, DEADLINE + 1)
     school.enrol("nic").push({"notatka.png": b""}, DEADLINE + 1)
     row = school.collect()
-    assert brief(row)[1:] == ("1", True) and "Przed terminem nie było pracy" in row["uwagi"] and not row["stopien"]
+    assert brief(row)[1:] == ("1", True) and "dopiero po terminie" in row["uwagi"] and not row["stopien"]
     assert brief(school.grade("nic")) == ("0", "", False)
 
 
@@ -109,7 +110,7 @@ def test_a_commit_dated_before_its_late_parent_is_flagged(school):
     student = school.enrol()
     student.push(3, DEADLINE + HOUR)
     student.push(5, DEADLINE - HOUR)
-    assert "dopiero po" in school.collect()["uwagi"]
+    assert "trafił po terminie" in school.collect()["uwagi"]
 
 
 def test_a_clock_that_runs_ahead_does_not_make_a_fetched_commit_late(school):
@@ -128,6 +129,27 @@ def test_a_branch_merged_after_the_deadline_does_not_count_unseen(school):
     student.git("push")
     row = school.collect()
     assert brief(row) == ("3", "", True) and "scalono" in row["uwagi"]
+
+
+def test_what_the_server_had_in_time_counts_after_a_late_pull_on_another_computer(school):
+    student = school.enrol()
+    in_time = student.push(5, DEADLINE - HOUR)
+    student.git("reset", "--hard", "HEAD^")
+    student.commit({"wykres.png": b""}, DEADLINE + HOUR)
+    student.git("pull", "--no-rebase", "--no-edit", at=DEADLINE + HOUR)
+    student.git("push")
+    row = school.collect()
+    assert (brief(row), row["commit"]) == (("5", "", False), in_time)
+
+
+def test_a_row_waits_for_a_fetch_once_the_deadline_has_passed(school, monkeypatch):
+    school.set(deadline=moment(DEADLINE + 200 * HOUR).astimezone(timezone(timedelta(hours=5))))
+    school.enrol().push(3, DEADLINE)
+    row = school.collect()
+    assert brief(row) == ("3", "", False) and row["oddano"].endswith("+05:00")
+    monkeypatch.setattr(time, "time", lambda: DEADLINE + 201 * HOUR)
+    assert "Po terminie nie pobrano" in school.grade()["uwagi"] and school.grade()["do_sprawdzenia"]
+    assert brief(school.collect()) == ("3", "", False)
 
 
 @pytest.mark.parametrize("cloned_by", ["us", "another tool", "the student"])

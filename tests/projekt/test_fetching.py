@@ -35,7 +35,7 @@ def test_each_failure_is_named_with_its_remedy_and_stops_no_other(school, capsys
     }
     for login, remedy in remedies.items():
         assert remedy in said_of(login, printed.replace("Bez Loginu", "bez loginu"))
-    assert "Nowe wersje (1): ala" in printed and not (school.works / "duze" / "zera.bin").exists()
+    assert "Pobrano (1): ala" in printed and not (school.works / "duze" / "zera.bin").exists()
     assert school.grade()["punkty"] == "5" and school.teacher.rows().keys() == {"ala"}
     assert "nie udało się pobrać, więc nie ma ich wśród prac: brak, duze." in capsys.readouterr().out
 
@@ -73,7 +73,7 @@ def test_git_never_asks_for_a_password_and_a_hanging_server_is_given_up(school, 
         )
         assert not school.fetch("login\nala\nwisi\nbrak")
     printed = capsys.readouterr().out
-    assert "za długo" in said_of("wisi", printed) and "Nowe wersje (1): ala" in printed and PASSWORD not in printed
+    assert "za długo" in said_of("wisi", printed) and "Pobrano (1): ala" in printed and PASSWORD not in printed
     assert not [path for path in school.works.rglob("*") if path.is_file() and PASSWORD.encode() in path.read_bytes()]
 
 
@@ -157,7 +157,7 @@ def test_a_refresh_keeps_the_teachers_edit_and_grades_the_commit(school, own_git
     student.push(3, DEADLINE - HOUR)
     with http_server(school.home / "serwer") as server:
         school.set(repository_address=f"{server}/{{login}}.git", deadline=None)
-        assert school.fetch() and school.fetch() and "Bez zmian (1): ala" in capsys.readouterr().out
+        assert school.fetch() and school.fetch() and "Pobrano (1): ala" in capsys.readouterr().out
         (edited := school.works / "ala/zadania/zadanie1.py").write_text("# uwaga")
         student.push(5)
         assert school.collect()["punkty"] == "5" and edited.read_text() == "# uwaga"
@@ -169,3 +169,9 @@ def test_a_server_whose_head_names_no_branch_still_gives_the_work(school):
     student.push(5, DEADLINE)
     student.on_the_server("symbolic-ref", "HEAD", "refs/heads/master")
     assert school.collect()["punkty"] == "5" and (school.works / "ala/zadania/zadanie1.py").exists()
+
+
+def test_the_class_is_not_cloned_into_a_hand_out(school):
+    school.works = school.enrol().path
+    with pytest.raises(BadInput, match="osobny katalog"):
+        school.fetch()

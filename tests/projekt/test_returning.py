@@ -10,6 +10,7 @@ from markdown_it import MarkdownIt
 
 from kata.course import Fault
 from kata.teacher.exports import markdown
+from kata.teacher.files.folders import write_files
 from kata.teacher.repositories import privacy
 from kata.teacher.repositories.returning import return_all
 from tests.projekt.helpers import needs
@@ -98,6 +99,17 @@ def test_a_grade_for_another_repository_and_a_students_own_branch_are_refused(sc
     assert not give_back(school) and not has_a_grade(ala) and not has_a_grade(other)
     printed = capsys.readouterr().out
     assert "ala: Próba, która się liczy, nie pochodzi" in printed and "ola: Gałąź ocena zawiera pracę" in printed
+
+
+def test_a_mend_is_graded_before_it_is_returned_and_newer_work_is_named(school, capsys):
+    student = school.enrol()
+    school.collect()
+    write_files(school.teacher.out, {"poprawki/ala/zadanie1.py": CODE[5]})
+    assert not give_back(school) and not has_a_grade(student)
+    school.grade()
+    student.push(3)
+    assert give_back(school) and "Wynik: 5 z 7" in student.on_the_server("show", "ocena:OCENA.md")
+    assert "ala: Od oceny pojawiła się nowa wersja" in capsys.readouterr().out
 
 
 def test_a_pair_gets_one_page_with_neither_partners_own_correction(school):

@@ -84,7 +84,7 @@ def test_an_update_is_one_commit_that_leaves_the_work_and_makes_nobody_late(scho
     send(is_a_trial=True)
     assert ala.on_the_server("rev-parse", "main") == work and "Do wysłania (2)" in capsys.readouterr().out
     send()
-    assert "ktoś już je zmienił: zadania/zadanie1.py." in capsys.readouterr().out.partition("\nala: ")[2].split("\n")[0]
+    assert "nie nadpisać pracy: zadania/zadanie1.py." in capsys.readouterr().out.partition("\nala: ")[2].split("\n")[0]
     assert ala.on_the_server("rev-parse", "main^") == work
     assert "Nowe: zadania/zadanie2.py." in ala.on_the_server("log", "-1", "--format=%B")
     changed = [each.on_the_server("diff", "--name-only", "main^", "main").split() for each in (ala, ola)]

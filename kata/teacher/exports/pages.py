@@ -75,8 +75,6 @@ def _rendered(template: Template, row: Row) -> bytes:
 
 def _on_what_was_graded(paper: Paper) -> Iterator[str]:
     attempt = paper.attempt
-    if paper.attempts[1:]:
-        yield f"Oceniono próbę {attempt.number} z {len(paper.attempts)}."
     yield from lateness.for_the_student(attempt, paper.attempts)
     if attempt.has_files:  # format 1 did not tell a note from a flag
         yield from (remark.text for remark in attempt.collected if not remark.flags)

@@ -5,7 +5,6 @@ from collections import Counter
 from kata.teacher.files.spreadsheets import as_csv, as_text, polish_number
 from kata.teacher.grades.gradebook import Gradebook, Row
 from kata.teacher.people.rosters import NOT_LISTED
-from kata.teacher.versions.timeline import in_iso
 
 _LAST_COLUMNS = ["do_sprawdzenia", "za_odpowiedzi", "korekta", "razem", "stopien", "proba"]
 _OF_A_COMMIT = ["commit", "oddano", "spoznienie"]
@@ -51,8 +50,9 @@ def _final(row: Row) -> list[str]:
 
 
 def _of_commit(row: Row) -> list[str]:
-    stamp = row.paper.attempt.stamp if row.paper else None
-    return [stamp.commit, in_iso(stamp.time), str(stamp.hours_late or "")] if stamp else [""] * len(_OF_A_COMMIT)
+    if not (row.paper and (stamp := row.paper.attempt.stamp)):
+        return [""] * len(_OF_A_COMMIT)
+    return [stamp.commit, stamp.on_the_clock(stamp.time).isoformat(), str(stamp.hours_late or "")]
 
 
 def usos(book: Gradebook) -> bytes:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from kata.teacher.collecting.remarks import Remark, flag, note
 from kata.teacher.ledger.attempt import Attempt
-from kata.teacher.versions.timeline import in_iso
+from kata.teacher.versions.timeline import Stamp
 
 
 def in_the_running(attempts: Sequence[Attempt]) -> Sequence[Attempt]:
@@ -17,21 +17,24 @@ def in_the_running(attempts: Sequence[Attempt]) -> Sequence[Attempt]:
 def remarks(counted: Attempt, attempts: Sequence[Attempt], is_chosen: bool) -> Iterator[Remark]:
     """A teacher who chose a late attempt knows that it is late."""
     if counted.hours_late and _may_hold_work(counted):
-        late = f"{counted.hours_late} godz. po terminie"
-        yield (
-            note(f"Tę próbę oddano {late}.") if is_chosen else flag(f"Przed terminem nie było pracy; tę oddano {late}.")
+        late = f"Ocenioną wersję oddano {counted.hours_late} godz. po terminie."
+        yield note(late) if is_chosen else flag(f"Praca wpłynęła dopiero po terminie. {late}")
+    if (stamp := counted.stamp) and stamp.is_backdated:
+        yield flag(
+            f"Commit {stamp.commit[:7]} ma datę {_when(stamp, stamp.time)}, ale do repozytorium trafił po terminie, "
+            f"później niż {_when(stamp, stamp.not_before)}. Inną próbę wybierzesz wpisem „proba”."
         )
-    if counted.stamp and counted.stamp.is_backdated:
-        dated, earliest = _when(counted.stamp.time), _when(counted.stamp.not_before)
-        commit = counted.stamp.commit[:7]
-        yield flag(f"Commit {commit} ma datę {dated}, ale do repozytorium trafił dopiero po {earliest}.")
     yield from map(note, _on_later_work(counted, attempts))
 
 
 def for_the_student(counted: Attempt, attempts: Sequence[Attempt]) -> Iterator[str]:
     if stamp := counted.stamp:
         late = f", oddany {stamp.hours_late} godz. po terminie" if stamp.hours_late else ""
-        yield f"Oceniono commit {stamp.commit[:7]} z {_when(stamp.time)}{late}."
+        yield f"Oceniono commit {stamp.commit[:7]} z {_when(stamp, stamp.time)}{late}."
+        if not _may_hold_work(counted):
+            yield "Nie ma w nim żadnego rozwiązania ani odpowiedzi."
+    elif attempts[1:]:
+        yield f"Oceniono próbę {counted.number} z {len(attempts)}."
     yield from _on_later_work(counted, attempts)
 
 
@@ -40,7 +43,7 @@ def _on_later_work(counted: Attempt, attempts: Sequence[Attempt]) -> Iterator[st
     if last := max(late, key=lambda each: each.order, default=None):
         extras = f" i {last.extra_points} pkt za dodatki" if last.extra_points else ""
         worth = "nie ma wyniku testów" if last.points is None else f"miałaby z testów {last.points} pkt{extras}"
-        yield f"Próba {last.number}, oddana {last.hours_late} godz. po terminie, się nie liczy; {worth}."
+        yield f"Wersja oddana {last.hours_late} godz. po terminie (próba {last.number}) nie liczy się; {worth}."
 
 
 def _holds_work(attempt: Attempt) -> bool:
@@ -51,5 +54,5 @@ def _may_hold_work(attempt: Attempt) -> bool:
     return _holds_work(attempt) or any(remark.flags for remark in attempt.collected)
 
 
-def _when(moment: int) -> str:
-    return in_iso(moment)[:16].replace("T", " ")
+def _when(stamp: Stamp, moment: int) -> str:
+    return f"{stamp.on_the_clock(moment):%Y-%m-%d %H:%M (%Z)}"

@@ -40,7 +40,7 @@ class Update:
             "Nowe": self.added,
             "Zmienione": self.replaced,
             "Usunięte": self.removed,
-            "Mają nową wersję, ale zostają, bo ktoś już je zmienił": self.left,
+            "Pominięte mimo nowej wersji, żeby nie nadpisać pracy": self.left,
         }
         return [f"{kind}: {listed}." for kind, names in kinds.items() if (listed := _listed(names))]
 
@@ -140,6 +140,7 @@ def _listed(names: Iterable[str]) -> str:
     """What a student reads, by name, and the engine in one piece."""
     names = sorted((name for name in names if name != MANIFEST), key=lambda name: (not name.startswith("zad"), name))
     named = [name for name in names if not name.startswith("kata/")]
-    rest = len(named[_MOST_NAMED:])
+    rest, engine = len(named[_MOST_NAMED:]), len(names) - len(named)
     others = [count(rest, "inny plik", "inne pliki", "innych plików")] if rest else []
-    return ", ".join([*named[:_MOST_NAMED], *others, *["pliki w katalogu kata"] * (len(names) > len(named))])
+    others += [f"{count(engine, 'plik', 'pliki', 'plików')} w katalogu kata"] if engine else []
+    return ", ".join([*named[:_MOST_NAMED], *others])

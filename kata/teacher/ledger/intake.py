@@ -14,8 +14,9 @@ from kata.teacher.ledger.journal import digests_of, now
 from kata.teacher.ledger.mends import read_mends, with_mends
 from kata.teacher.ledger.migration import former_names
 from kata.teacher.ledger.recognising import Work
-from kata.teacher.versions.history import deadline_of, history_of, unfetched
+from kata.teacher.versions.history import history_of, unfetched
 from kata.teacher.versions.register import read_register
+from kata.teacher.versions.timeline import in_seconds
 
 
 @dataclass
@@ -42,7 +43,7 @@ def take_in(
             with ExitStack() as stack:
                 path = source / submission.origin
                 history = history_of(submission, path, register_in(path.parent), course, stack)
-                work.take(history, blank, submission.remarks, deadline_of(course))
+                work.take(history, blank, submission.remarks, in_seconds(course.deadline))
         elif record := register_in(source).get(name):  # it could not be cloned this time
             work.add_doubts(unfetched(record, course).doubts)
         if work.attempts:  # a repository with no commit has none

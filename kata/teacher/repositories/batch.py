@@ -27,8 +27,8 @@ class Outcome(NamedTuple):
 def held_register(works: Path, may_be_new: bool = False) -> Iterator[dict[str, Record]]:
     if not shutil.which("git"):
         raise BadInput("Polecenia kata repo potrzebują programu git. Zainstaluj go.")
-    if works.exists() and not works.is_dir():
-        raise BadInput(f"{works} to plik, a nie katalog na prace.")
+    if works.is_file() or (works / "kurs.toml").exists():
+        raise BadInput(f"{works} to plik albo katalog z ćwiczeniem. Na prace podaj osobny katalog.")
     if not may_be_new and not read_register(works):
         raise BadInput(f"W {works} nie ma pobranych repozytoriów. Najpierw uruchom kata repo pobierz.")
     with Lock(works / FOLDER / "blokada", 0).held():

@@ -55,8 +55,7 @@ def _fetch(course: Course, works: Path, entries: Sequence[Person], known: Mappin
         raise Trouble("Repozytorium jest puste. Poproś o git push albo wyślij tam wydanie: kata repo aktualizuj.")
     is_shown = clone.check_out()
     stale = "" if is_shown else "Pliki w katalogu zostały stare, bo ktoś je zmienił. Ocenie podlegają pobrane commity."
-    is_same = bool(record.fetches) and record.fetches[-1].tip == clone.state.tip
-    return Outcome("Bez zmian" if is_same else "Nowe wersje", stale)
+    return Outcome("Pobrano", stale)
 
 
 def _address(course: Course, entries: Sequence[Person]) -> str:

@@ -4,17 +4,20 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
-from kata.course import Course
+from kata.course import BadInput, Course
 from kata.teacher.exports import mend_exports
 from kata.teacher.exports.pages import feedback_in_markdown
 from kata.teacher.grades.gradebook import Gradebook
 from kata.teacher.grades.paper import Paper
+from kata.teacher.ledger.journal import digests_of
+from kata.teacher.ledger.mends import read_mends
 from kata.teacher.ledger.opening import open_folder
 from kata.teacher.repositories.batch import Outcome, held_register, run_all
 from kata.teacher.repositories.clone import FEEDBACK_BRANCH, Clone
 from kata.teacher.repositories.git import Trouble
 from kata.teacher.repositories.privacy import is_public
 from kata.teacher.versions.register import Record
+from kata.teacher.versions.timeline import Timeline
 
 _FILE = "OCENA.md"
 
@@ -24,6 +27,8 @@ def return_all(course: Course, works: Path, results: Path, is_vouched_for: bool,
         folder = open_folder(results, course)
         mend_exports(folder)
         papers = Gradebook(folder).papers
+        if register.keys().isdisjoint(papers):
+            raise BadInput(f"W {results} nie ma wyników żadnej pracy z {works}. Sprawdź oba katalogi.")
         jobs: dict[str, Callable[[], Outcome]] = {
             login: partial(_return, Clone(works, record), papers, register, is_vouched_for, is_a_trial)
             for login, record in register.items()
@@ -40,6 +45,8 @@ def _return(
     if paper.is_flagged:
         return Outcome("Czekają na sprawdzenie w kata przejrzyj")
     _check_addressee(paper, record, [each for login, each in register.items() if login in papers])
+    if digests_of(read_mends(paper.contents.folder, paper.attempt)) != paper.attempts[-1].mends:
+        raise Trouble("Pliki w katalogu poprawki zmieniły się po ocenie. Najpierw powtórz kata ocen.")
     clone.fetch()
     page = feedback_in_markdown(paper)
     earlier = _returned_before(clone)
@@ -48,10 +55,17 @@ def _return(
     if public is None and not is_vouched_for:
         raise Trouble("Nie udało się sprawdzić, czy repozytorium jest prywatne. Jeśli wiesz, że tak, dodaj --prywatne.")
     if page == earlier:
-        return Outcome("Bez zmian")
+        return Outcome("Bez zmian", _on_newer_work(clone, paper))
     if not is_a_trial:
         clone.push(FEEDBACK_BRANCH, {_FILE: page}, [], "Zmiana oceny\n" if earlier else "Ocena\n")
-    return Outcome("Do wysłania" if is_a_trial else "Wysłano")
+    return Outcome("Do wysłania" if is_a_trial else "Wysłano", _on_newer_work(clone, paper))
+
+
+def _on_newer_work(clone: Clone, paper: Paper) -> str:
+    with clone.opened() as store:
+        stamps = Timeline(store, [], "", None).stamps([clone.state.tip])
+    is_graded = {stamp.commit for stamp in stamps} <= {each.stamp.commit for each in paper.attempts if each.stamp}
+    return "" if is_graded else "Od oceny pojawiła się nowa wersja pracy. Oceni ją następne kata ocen."
 
 
 def _check_addressee(paper: Paper, record: Record, graded: list[Record]) -> None:

@@ -41,11 +41,12 @@ def _changes(course: Course, clone: Clone, files: Files) -> Update:
         is_another_project = "kurs.toml" not in theirs and any(name.endswith((".py", ".ipynb")) for name in theirs)
         if is_another_project or (GUIDE in theirs and "kata/teacher/verbs.py" in theirs):
             raise Trouble("To repozytorium nie wygląda na wydanie ćwiczenia, więc zostaje bez zmian. Sprawdź adres.")
-        return update(course, theirs, files, first=store.tree(store.first_parents(tip)[-1].id))
+        *_, first = store.line(tip)
+        return update(course, theirs, files, store.tree(first.id))
 
 
 def _message(course: Course, changes: Update, clone: Clone) -> str:
     if not clone.state.tip:
         return f"{course.title}\n"
-    paragraphs = ["Aktualizacja ćwiczenia", *changes.lines(), "Twoja praca została bez zmian."]
+    paragraphs = ["Aktualizacja ćwiczenia", *changes.lines(), "Twoje rozwiązania i odpowiedzi zostały bez zmian."]
     return "\n\n".join(textwrap.fill(each, 72, break_long_words=False) for each in paragraphs) + "\n"

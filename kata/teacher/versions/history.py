@@ -1,5 +1,7 @@
 """A submission's versions: one for plain files, and for a clone those of its timeline."""
 
+import math
+import time
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field, replace
@@ -68,7 +70,7 @@ def _of_our_clone(
 ) -> History:
     if not record.fetches:
         return unfetched(record, course)
-    timeline = Timeline(store, record.fetches, record.repository, deadline_of(course))
+    timeline = Timeline(store, record.fetches, record.repository, course.deadline)
     branches = {name: tip for fetch in record.fetches for name, tip in fetch.branches.items()}
     branches.pop(record.fetches[-1].default, None)
     history = _of_commits(
@@ -81,19 +83,20 @@ def _of_our_clone(
 
 
 def unfetched(record: Record, course: Course) -> History:
-    """What the last fetch may have missed. After a good one past the deadline, that is nothing that counts."""
-    deadline = deadline_of(course)
-    is_stale = record.has_failed and not (deadline and any(fetch.until > deadline for fetch in record.fetches))
-    return History([], ["Ostatnie pobranie się nie udało, więc może istnieć nowsza wersja pracy."] * is_stale)
+    """What the fetches may have missed. After one past the deadline, that is nothing that counts."""
+    deadline, last = course.deadline.timestamp() if course.deadline else math.inf, record.last_fetched
+    if last <= deadline < time.time():
+        return History([], ["Po terminie nie pobrano repozytorium, więc może istnieć nowsza wersja pracy."])
+    if last <= deadline and record.has_failed:
+        return History([], ["Ostatnie pobranie się nie udało, więc może istnieć nowsza wersja pracy."])
+    return History([])
 
 
 def _of_another_clone(store: Store, submission: Submission, course: Course) -> History:
     """A student's own folder may hold work that was never committed."""
     if not (head := store.head()):
         return History([_as_it_lies(submission, course)])
-    history = _of_commits(
-        store, Timeline(store, [], "", deadline_of(course)), [head], store.branches(), submission, course
-    )
+    history = _of_commits(store, Timeline(store, [], "", course.deadline), [head], store.branches(), submission, course)
     if _fingerprints(submission.entries) == _fingerprints(store.tree(head).entries()):
         return history
     undated = ["Pliki różnią się od ostatniego commita, więc nie wiadomo, czy powstały przed terminem."]
@@ -115,7 +118,7 @@ def _of_commits(
     stamps, merged, doubts = timeline.stamps(tips), store.ancestors(tips[-1:]), []
     in_time = [stamp for stamp in stamps if not stamp.hours_late]
     if course.deadline and in_time and timeline.merged_late(tips[-1], in_time[-1].commit):
-        doubts.append("Część commitów sprzed terminu scalono z gałęzią domyślną dopiero po nim.")
+        doubts.append("Część commitów sprzed terminu scalono z gałęzią domyślną dopiero po nim, więc się nie liczą.")
     unmerged = {tip: name for name, tip in branches.items() if tip not in merged and tip in store}
     if len(unmerged) > _MOST_BRANCHES:
         doubts.append(f"Repozytorium ma ponad {_MOST_BRANCHES} niescalonych gałęzi; przejrzano pierwsze.")
@@ -131,7 +134,3 @@ def _read(tree: Tree, submission: Submission, course: Course) -> HandedIn:
         return read_or_flag(replace(submission, entries=tree.entries()), course)
     except Exception as error:
         return unread(error)
-
-
-def deadline_of(course: Course) -> int | None:
-    return int(course.deadline.timestamp()) if course.deadline else None

@@ -41,6 +41,10 @@ class Record:
         """Its owner and name, which stay the same over HTTPS and SSH."""
         return "/".join(re.split(r"[/:\\]+", self.address.rstrip("/").removesuffix(".git").lower())[-2:])
 
+    @property
+    def last_fetched(self) -> int:
+        return self.fetches[-1].until if self.fetches else 0
+
     def after(self, fetch: Fetch) -> Self:
         *earlier, last = self.fetches or [fetch]
         if (last.default, last.branches) == (fetch.default, fetch.branches):

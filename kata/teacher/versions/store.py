@@ -3,7 +3,7 @@
 import io
 import os
 import stat
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -23,6 +23,12 @@ class Commit:
     tree: bytes
     parents: tuple[str, ...]
     time: int  # the committer's, which is whatever their computer said
+    zone: int  # seconds east of UTC
+    message: bytes
+
+
+def first_parent(commit: Commit) -> str:
+    return next(iter(commit.parents), "")
 
 
 class Store:
@@ -54,16 +60,18 @@ class Store:
         if name not in self._commits:
             found = self.objects[name.encode()]
             parents = tuple(parent.decode() for parent in found.parents)
-            self._commits[name] = Commit(name, found.tree, parents, found.commit_time)
+            self._commits[name] = Commit(
+                name, found.tree, parents, found.commit_time, found.commit_timezone, found.message
+            )
         return self._commits[name]
 
-    def first_parents(self, tip: str) -> list[Commit]:
-        """The branch's own line, from its tip back."""
-        line: dict[str, Commit] = {}
-        while tip and tip not in line and tip in self:
-            line[tip] = self.commit(tip)
-            tip = next(iter(line[tip].parents), "")
-        return list(line.values())
+    def line(self, tip: str, parent_of: Callable[[Commit], str] = first_parent) -> Iterator[Commit]:
+        """The branch's own commits, from its tip back."""
+        met = set()
+        while tip and tip not in met and tip in self:
+            met.add(tip)
+            yield (commit := self.commit(tip))
+            tip = parent_of(commit)
 
     def ancestors(self, tips: Iterable[str]) -> set[str]:
         """With the tips themselves."""
