@@ -17,7 +17,7 @@ from kata.verdict.values import as_python, as_python_in_full, zapis
 from kata.verdict.wording import describe
 
 _LONGEST_INLINE = 50
-_IMPORTS = {"np.": "import numpy as np", "pd.": "import pandas as pd", "pickle.": "import base64, lzma, pickle"}
+_IMPORTS = {"np.": "import numpy as np", "pd.": "import pandas as pd", "pickle.": "import base64, pickle, zlib"}
 
 
 @cache

@@ -32,3 +32,9 @@ def replace_file(path: Path, content: bytes | str, drafts: Path | None = None) -
     finally:
         with suppress(OSError):
             draft.unlink(missing_ok=True)
+
+
+def remove_if_empty(path: Path) -> None:
+    """With the folders above it that this leaves empty."""
+    with suppress(OSError):
+        os.removedirs(path)

@@ -1,10 +1,10 @@
 """Short pictures of values, for a beginner's eyes."""
 
 import base64
-import lzma
 import math
 import pickle
 import reprlib
+import zlib
 from numbers import Real
 from typing import Any
 
@@ -68,8 +68,8 @@ def as_python_in_full(value: Any) -> str:
     try:
         return _code(value)
     except (TypeError, ValueError, RecursionError):
-        packed = base64.b64encode(lzma.compress(pickle.dumps(value))).decode()
-        return f"pickle.loads(lzma.decompress(base64.b64decode({packed!r})))"
+        packed = base64.b64encode(zlib.compress(pickle.dumps(value))).decode()
+        return f"pickle.loads(zlib.decompress(base64.b64decode({packed!r})))"
 
 
 def _code(value: Any) -> str:

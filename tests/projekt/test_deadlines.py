@@ -5,13 +5,13 @@ import time
 from datetime import datetime, timedelta, timezone
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from kata.teacher.versions.timeline import Stamp
 from tests.projekt.helpers import needs
-from tests.projekt.ledgers import CODE, moodle, work
-from tests.projekt.repos import DEADLINE, HOUR, git, moment
+from tests.projekt.ledgers import CODE, Teacher, moodle, work
+from tests.projekt.repos import DEADLINE, HOUR, School, git, moment
 
 pytestmark = needs("git")
 
@@ -218,9 +218,29 @@ def test_a_clone_graded_as_plain_files_before_keeps_its_attempt(school):
     commit = student.push(5, DEADLINE)
     shutil.copytree(student.path, school.works / "ala", ignore=shutil.ignore_patterns(".git"))
     school.grade()
-    shutil.rmtree(school.works)
+    shutil.move(school.works, school.home / "stare")
     row = school.collect()
     assert (row["proba"], row["commit"], len(school.teacher.graded)) == ("1", commit, 1)
+
+
+@pytest.mark.slow
+@settings(derandomize=True, max_examples=25, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.lists(st.sampled_from([2, 3, 5, "fetch"]) | st.tuples(st.integers(1, 6)), min_size=3, max_size=9))
+def test_no_order_of_pushes_fetches_and_deadlines_changes_which_commit_counts(
+    tmp_path_factory, hand_out, own_git_settings, events
+):
+    """A number is a push, an hour after the last. A tuple is a run with the deadline after so many pushes."""
+    school = School(Teacher(tmp_path_factory.mktemp("klasa")), hand_out)
+    student, commits = school.enrol(), []
+    for event in [3, *events, (9,), (2,)]:
+        if event == "fetch":
+            assert school.fetch()
+        elif isinstance(event, int):
+            commits.append(student.push(event, DEADLINE + len(commits) * HOUR, "--allow-empty"))
+        else:
+            school.set(deadline=moment(DEADLINE + (event[0] - 1) * HOUR))
+            row = school.collect()
+            assert row["commit"] == commits[: event[0]][-1] and school.grade() == row
 
 
 @settings(derandomize=True, max_examples=100)

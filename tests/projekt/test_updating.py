@@ -61,6 +61,7 @@ def test_wydaj_updates_an_earlier_hand_out_and_its_bundle(tmp_path):
     updates = write_hand_out(load_course(root), folder, False, bundle)
     assert (updates[folder].left, updates[folder].removed) == ([STUB], ["tests/ukryte/test_zadanie1.py"])
     assert read_files(folder, STUB, "LICENSE", ".github/*/*") == {STUB: CODE[5], "LICENSE": b"x"}
+    assert not (folder / "tests/ukryte").exists()
     assert read_files(folder, TEST) == read_files(bundle, TEST) == read_files(root, TEST)
     for target, its_bundle in ((root, None), (bundle, None), (tmp_path / "nowy", folder)):
         with pytest.raises(BadInput, match="ani wcześniejszym wydaniem"):

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from itertools import islice
 
 from kata.common.decoding import decode
+from kata.common.files import remove_if_empty
 from kata.common.text import plain, shorten
 from kata.course import Course
-from kata.teacher.exports.writing import Exports, remove_if_empty
+from kata.teacher.exports.writing import Exports
 from kata.teacher.files.folders import digest
 from kata.teacher.grades.gradebook import Gradebook
 from kata.teacher.ledger.attempt import Attempt

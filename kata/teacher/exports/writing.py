@@ -1,11 +1,9 @@
 """Puts the exports on the disk. A file that we did not write, or that was edited since, is never simply destroyed."""
 
-import os
 from collections.abc import Collection
-from contextlib import suppress
 from pathlib import Path
 
-from kata.common.files import locked
+from kata.common.files import locked, remove_if_empty
 from kata.course import Fault
 from kata.teacher.ledger.folder import SCRATCH, ResultsFolder
 from kata.teacher.ledger.journal import Kind, digest_of
@@ -39,12 +37,6 @@ def write(folder: ResultsFolder, files: Exports, gone: Collection[str] = ()) -> 
     if faults:
         raise Fault("\n".join([*notes, *faults.values()]))
     return notes
-
-
-def remove_if_empty(path: Path) -> None:
-    """With the folders above it that this leaves empty."""
-    with suppress(OSError):
-        os.removedirs(path)
 
 
 def _digest_on_disk(path: Path) -> str | None:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from kata import answers
 from kata.answers.reading import read_answers
+from kata.common.files import remove_if_empty
 from kata.course import ENGINE, BadInput, Course
 from kata.sources.stubs import stub_lines
 from kata.teacher.files.course import fence_files, grader_files
@@ -37,6 +38,7 @@ def hand_out(course: Course, folder: Path, hidden: bool, bundle: Path | None) ->
     for target, changes in updates.items():
         for name in changes.removed:
             (target / name).unlink()
+            remove_if_empty((target / name).parent)
         write_files(target, changes.written)
     return {target: changes for target, changes in updates.items() if earlier[target]}
 
