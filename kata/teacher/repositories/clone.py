@@ -20,6 +20,7 @@ from kata.teacher.versions.store import MOST_MB, Store
 FEEDBACK_BRANCH = "ocena"
 
 _REMOTE, _FILE_MODE = "refs/remotes/origin/", 0o100644
+_CLONING = ["--quiet", "--no-checkout", "--no-local", "--origin=origin", "--template=", "--config=core.symlinks=false"]
 _WHOEVER = {"user.name": "Osoba prowadząca", "user.email": "kata@example.invalid"}
 
 
@@ -82,15 +83,7 @@ class Clone:
             raise Trouble(f"Katalog {self.path} nie pochodzi z kata repo pobierz. Przenieś go w inne miejsce.")
         draft = self._works / FOLDER / f"{secrets.token_hex(8)}.tmp"
         try:
-            options = [
-                "--quiet",
-                "--no-checkout",
-                "--no-local",
-                "--origin=origin",
-                "--template=",
-                "-ccore.symlinks=false",
-            ]
-            git("clone", *options, "--", self.record.address, draft, into=draft)
+            git("clone", *_CLONING, "--", self.record.address, draft, into=draft)
             no_filters = b"* -filter -ident -text\n"  # a student's .gitattributes could name one of the teacher's
             write_files(draft / ".git", {SEAL: self.record.seal.encode(), "info/attributes": no_filters})
             self.record.save(self._works)
@@ -123,9 +116,8 @@ class Clone:
         branches = {name.removeprefix(_REMOTE): tip for name, tip, leads_to in refs if not leads_to}
         self._refuse_excess(branches.values())
         # A reference of its own keeps each tip after a force-push.
-        self._git(
-            "update-ref", "--stdin", given="".join(f"update refs/kata/{tip} {tip}\n" for tip in {*branches.values()})
-        )
+        kept = "".join(f"update refs/kata/{tip} {tip}\n" for tip in set(branches.values()))
+        self._git("update-ref", "--stdin", given=kept)
         return branches
 
     def _refuse_excess(self, tips: Collection[str]) -> None:
