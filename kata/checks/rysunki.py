@@ -1,6 +1,6 @@
 """Checks on any drawing, by the data in its artists."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -55,15 +55,17 @@ def sprawdz_podpisy(wynik: Wynik, osie: Any) -> None:
         )
 
 
-def sprawdz_widocznosc(wynik: Wynik, osie: Any, typowe: Sequence[float] = ()) -> None:
-    """Each axis shows some point. A y axis that suits the `typowe` values is right, whatever the test has drawn."""
-    x, y = osie.points.T
-    for name, values in (("x", x), ("y", np.append(y, typowe))):
-        low, high = sorted(getattr(osie, f"get_{name}lim")())
+def sprawdz_widocznosc(wynik: Wynik, x: Any, y: Any) -> None:
+    """The axes' limits hide none of these points. Pass typical ones, since limits may be chosen for the real data."""
+    axes = osie_z_punktami(wynik, x, y)
+    for name, values in (("x", np.asarray(x)), ("y", np.asarray(y))):
+        low, high = sorted(getattr(axes, f"get_{name}lim")())
+        seen = (low <= values) & (values <= high)
+        hidden = "część punktów" if seen.any() else "wszystkie punkty"
         wynik.czesc(f"zakres osi {name}", [low, high]).wymagaj(
-            np.any((low <= values) & (values <= high)),
-            "Zakres, w którym widać punkty.",
-            f"Zakres osi {name}, od {low:g} do {high:g}, ukrywa wszystkie punkty. Usuń set_{name}lim albo go popraw.",
+            seen.all(),
+            f"Zakres, w którym widać wszystkie punkty: od {values.min():g} do {values.max():g}.",
+            f"Zakres osi {name}, od {low:g} do {high:g}, ukrywa {hidden}. Usuń set_{name}lim albo go popraw.",
         )
 
 

@@ -1,20 +1,12 @@
-"""Checks on a drawn tree and on this course's scores. Those on any drawing are in `kata.checks.rysunki`."""
+"""Checks on a drawn tree. Those on any drawing are in `kata.checks.rysunki`."""
 
 import re
 from collections.abc import Sequence
-from typing import Any
 
-import numpy as np
 from sklearn.tree import DecisionTreeClassifier
 
 from kata.checks import Wynik
-from kata.checks.rysunki import figura, sprawdz_widocznosc
-
-_COURSES_SCORES = (0.85, 0.95)
-
-
-def sprawdz_zakres(wynik: Wynik, osie: Any) -> None:
-    sprawdz_widocznosc(wynik, osie, typowe=np.linspace(*_COURSES_SCORES).tolist())
+from kata.checks.rysunki import figura
 
 
 def sprawdz_drzewo(wynik: Wynik, drzewo: DecisionTreeClassifier, nazwy: Sequence[str]) -> None:

@@ -6,8 +6,7 @@ from sklearn.tree import DecisionTreeClassifier
 from kata.checks import DOKLADNIE, pasuje, przypadek
 from kata.checks.modele import Walidacja, sprawdz_roznice, trenuje_tylko
 from kata.checks.przyklady import tabela
-from kata.checks.rysunki import osie_z_punktami, sprawdz_podpisy
-from kata.drzewa.rysunki import sprawdz_zakres
+from kata.checks.rysunki import osie_z_punktami, sprawdz_podpisy, sprawdz_widocznosc
 
 DRZEWO = DecisionTreeClassifier(random_state=42)
 OGRANICZONE = DecisionTreeClassifier(max_depth=5, min_samples_leaf=10, random_state=42)
@@ -114,9 +113,9 @@ def test_os_x_jest_logarytmiczna(wykres_alfy, krzywa):
     wynik.czesc("skala osi x", osie.get_xscale()).wymagaj(osie.get_xscale() == "log", "'log' (set_xscale).", trop)
 
 
-def test_punkty_mieszcza_sie_w_zakresie_osi(wykres_alfy, krzywa):
-    wynik = wykres_alfy(krzywa)
-    sprawdz_zakres(wynik, osie_z_punktami(wynik, krzywa["ccp_alpha"], krzywa["srednia_cv"]))
+def test_punkty_mieszcza_sie_w_zakresie_osi(wykres_alfy):
+    typowe = wyniki([0.0003, 0.001, 0.02], [0.9034, 0.9212, 0.8623], [150, 40, 5])
+    sprawdz_widocznosc(wykres_alfy(typowe), typowe["ccp_alpha"], typowe["srednia_cv"])
 
 
 def test_obie_osie_sa_podpisane(wykres_alfy, krzywa):

@@ -5,9 +5,8 @@ from sklearn.ensemble import RandomForestClassifier
 from kata.checks import jest_liczba, przypadek
 from kata.checks.modele import Walidacja, trenuje_tylko
 from kata.checks.przyklady import tabela
-from kata.checks.rysunki import osie_z_punktami, sprawdz_podpisy, sprawdz_rozrzut
+from kata.checks.rysunki import osie_z_punktami, sprawdz_podpisy, sprawdz_rozrzut, sprawdz_widocznosc
 from kata.drzewa.modele import spowolniony_las
-from kata.drzewa.rysunki import sprawdz_zakres
 
 LAS = RandomForestClassifier(random_state=42)
 
@@ -93,9 +92,9 @@ def test_rozrzut_to_jedno_odchylenie_w_kazda_strone(wykres_liczby_drzew, krzywa)
     sprawdz_rozrzut(wynik, osie_z_punktami(wynik, x, srednie), x, srednie, krzywa["odchylenie_cv"])
 
 
-def test_punkty_mieszcza_sie_w_zakresie_osi(wykres_liczby_drzew, krzywa):
-    wynik = wykres_liczby_drzew(krzywa)
-    sprawdz_zakres(wynik, osie_z_punktami(wynik, krzywa["n_estimators"], krzywa["srednia_cv"]))
+def test_punkty_mieszcza_sie_w_zakresie_osi(wykres_liczby_drzew):
+    typowe = wyniki([1, 10, 200], [0.8723, 0.9162, 0.9312], [0.0091, 0.0048, 0.0052])
+    sprawdz_widocznosc(wykres_liczby_drzew(typowe), typowe["n_estimators"], typowe["srednia_cv"])
 
 
 def test_obie_osie_sa_podpisane(wykres_liczby_drzew, krzywa):
