@@ -16,6 +16,7 @@ from kata.plugin import COURSE
 
 _SAMPLE = pytest.StashKey[tuple[pd.DataFrame, pd.Series]]()
 _ROWS_OF_CLASS = {0: 160, 1: 81}
+_REPEATED_ROWS = 7
 
 
 def pytest_sessionstart(session: pytest.Session) -> None:
@@ -31,7 +32,15 @@ def pytest_sessionstart(session: pytest.Session) -> None:
 def _sample(path: Path | None) -> tuple[pd.DataFrame, pd.Series]:
     X, _, y, _ = podzial(path)
     chosen = y.groupby(y).cumcount() < y.map(_ROWS_OF_CLASS)
-    return X[chosen], y[chosen]
+    return _with_repeated_rows(X[chosen], y[chosen]), y[chosen]
+
+
+def _with_repeated_rows(X: pd.DataFrame, y: pd.Series) -> pd.DataFrame:
+    """The last rows repeat earlier ones of their class, so code that drops duplicates gives another result."""
+    rows = np.arange(len(X))
+    for row in rows[-_REPEATED_ROWS:]:
+        rows[row] = np.flatnonzero(y == y.iloc[row])[len(X) - row]
+    return X.iloc[rows].set_axis(X.index)
 
 
 @pytest.fixture(scope="session")

@@ -19,6 +19,7 @@ Z_ZYSKIEM = {
     "wiele-progow": dane([0, 1, 0, 0, 1, 1, 0, 1, 1], a=range(9)),
     "ta-sama-wiekszosc": dane([0, 0, 1, 0, 0], a=range(5)),
     "bliskie-wartosci": dane([0, 1], a=[0.00012341, 0.00012372]),
+    "zera": dane([1, 1, 0, 0], a=[0, 0, 4, 6], b=[3, 1, 2, 4]),
     "maly-zysk": dane([0] * 16 + [1] * 30 + [0] * 15 + [1], a=[1] * 31 + [2] * 31),
 }
 BEZ_ZYSKU = {
@@ -33,6 +34,7 @@ SZCZEGOLNE = {
     "prog-zero": "najlepszy próg wynosi 0, a pierwsza cecha jest stała",
     "powtorzenia": "wartości cechy się powtarzają; próg leży tylko między różnymi",
     "bliskie-wartosci": "wartości cechy różnią się bardzo mało",
+    "zera": "niektóre wiersze zawierają zera",
     "maly-zysk": "zysk jest bardzo mały; wystarczy, że przekracza 1e-12",
 }
 PRZYKLADY = [
@@ -193,6 +195,12 @@ def test_wiersz_schodzi_az_do_liscia_wedlug_nazw_kolumn(przewiduj):
     drzewo = wezel("a", 5, wezel("b", 1.5, 1, 0), wezel("a", 7, 1, wezel("b", 0.5, 0, 1)))
     X = pd.DataFrame({"c": 0, "b": [1, 2, 0, 0, 1], "a": [1, 1, 6, 8, 8]}, index=[50, 20, 40, 10, 30])
     przewiduj(drzewo, X).jako(np.ndarray).rowna_sie([1, 0, 1, 0, 1], "Każdy wiersz trafia tu do innego liścia.")
+
+
+@przypadek("wiersze się powtarzają")
+def test_powtorzony_wiersz_tez_dostaje_klase(przewiduj):
+    wynik = przewiduj(wezel("a", 3.5, 0, 1), tabela(a=[9, 1, 9])).jako(np.ndarray)
+    wynik.rowna_sie([1, 0, 1], "Po jednej klasie na każdy wiersz X.")
 
 
 @przypadek("drzewo jest bardzo głębokie")

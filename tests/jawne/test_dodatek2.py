@@ -162,6 +162,13 @@ def test_remis_poza_proba_daje_jedynke(wynik_oob):
     wynik.rowna_sie(1, "Głosy dostał tylko pierwszy wiersz: 0 i 1. Remis oznacza 1, czyli trafienie.")
 
 
+@przypadek("wiersze się powtarzają albo zawierają zera")
+def test_kazdy_wiersz_z_glosem_sie_liczy(wynik_oob):
+    X, y = dane([1, 1, 0, 0, 0, 1], a=[4, 0, 2, 2, 2, 3], b=[1] * 6)
+    wynik = wynik_oob(zespol_o_glosach(X, [[1] * 6], [[0] * 6]), X, y)
+    wynik.rowna_sie(2 / 5, "Głos na 1 dostało pięć ostatnich wierszy, a trafny był w dwóch.")
+
+
 def test_wiekszy_zespol(wynik_oob):
     X, y = dane([int(wiersz % 3 == 0) for wiersz in range(17)], a=range(17))
     glosy = [[int((wiersz * wiersz + drzewo) % 5 < 2) for wiersz in range(17)] for drzewo in range(4)]

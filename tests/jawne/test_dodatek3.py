@@ -134,6 +134,13 @@ def test_blad_moze_rosnac(krzywa_bledu):
     wynik.rowna_sie([0.0625, 0.5625, 0.25], "Drugie drzewo pogarsza model, a krzywa ma to pokazać.")
 
 
+@przypadek("wiersze się powtarzają albo zawierają zera")
+def test_blad_obejmuje_kazdy_wiersz(krzywa_bledu):
+    X, y = dane([0, 0, 0, 1], a=[0, 0, 0, 2], b=[1, 1, 1, 1])
+    wynik = krzywa_bledu(0.5, [DecisionTreeRegressor().fit(X, [0, 0, 0, 0.5])], 1.0, X, y).jako(np.ndarray)
+    wynik.rowna_sie([0.1875], "Trzy wiersze z czterech mają błąd 0.5.")
+
+
 def test_wiersze_nie_musza_byc_uczace(krzywa_bledu, X, y, ustawienia):
     n_drzew, tempo, glebokosc = ustawienia
     wzorzec = GradientBoostingRegressor(n_estimators=n_drzew, learning_rate=tempo, max_depth=glebokosc, random_state=42)

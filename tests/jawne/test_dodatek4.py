@@ -176,6 +176,17 @@ def test_waznosc_to_sredni_spadek_dokladnosci_takze_ujemny(waznosc_grup, zadanie
     wynik.wedlug_indeksu().rowna_sie(dict(Regula().score(X, y) - po), zasada, tropy)
 
 
+@przypadek("wiersze się powtarzają")
+def test_model_dostaje_takze_powtorzone_wiersze(waznosc_grup):
+    X, y = dane([0, 0, 0, 0, 0, 1, 1], a=[1, 1, 1, 1, 1, 30, 30])
+    rozmiary = []
+    with podglad(Regula, "predict", lambda _, X: rozmiary.append(len(X))):
+        wynik = waznosc_grup(Regula(), X, y, {"jedna": ["a"]}, np.random.default_rng(0), 1)
+    wynik.czesc("liczby wierszy podanych modelowi", rozmiary).wymagaj(
+        sum(rozmiary) % len(X) == 0, "Model oceniany zawsze na wszystkich wierszach X."
+    )
+
+
 def test_o_permutacjach_decyduje_tylko_rng(waznosc_grup, zadanie):
     (wynik, pierwsze), (_, te_same), (_, inne) = (obserwuj(waznosc_grup, *zadanie, ziarno) for ziarno in (1, 1, 2))
     for nazwa in pierwsze:

@@ -32,7 +32,7 @@ def ziarno_szumu():
 
 @pytest.fixture(scope="module")
 def pacjenci():
-    return tabela(wiek=[30, 41, 52, 63, 74, 85], bmi=[21.123456, 33.5, 27.25, 19.75, 24.0, 30.5])
+    return tabela(wiek=[30, 41, 52, 63, 74, 41], bmi=[21.123456, 33.5, 27.25, 0.0, 24.0, 33.5])
 
 
 @pytest.fixture(scope="module")
@@ -112,6 +112,12 @@ def test_ranking_obejmuje_takze_cechy_bez_znaczenia(ranking_gini, paski):
     stale = dict.fromkeys([*"abcdefghi", *SZUM], 0)
     wynik = ranking_gini(paski[0].assign(**stale), paski[1], 1).wedlug_indeksu()
     wynik.rowna_sie({"pozycja": 1, **stale}, "W rankingu jest każda kolumna X, także ta o ważności 0.")
+
+
+@przypadek("wiersze się powtarzają")
+def test_las_rankingu_uczy_sie_takze_z_powtorzonych_wierszy(ranking_gini, X, y, las):
+    wynik = ranking_gini(X, y, las.n_estimators).wedlug_indeksu()
+    wynik.rowna_sie(nazwane(X, wytrenowany(las, X, y).feature_importances_), "Las uczy się na całym X.")
 
 
 @przypadek("w X nie ma szumu")

@@ -49,6 +49,7 @@ def what_the_code_did(evidence: Evidence) -> str | None:
     cause = _other_columns(fits, given) or _lost_setting(fits, given, training)
     if "cv" not in given:
         return cause or _other_rows(fits, given, training) or _other_values(fits, evidence)
+    cause = cause or _lost_rows(fits, trace, given)
     if np.ndim(column := evidence.comparison.expected) and all(float(cell).is_integer() for cell in column):
         return cause or _never_on_all_rows(fits, given)
     validations = [arguments.get("cv") for arguments in trace.arguments_of(*_VALIDATIONS)]
@@ -119,6 +120,21 @@ def _other_rows(fits: list[Use], given: Arguments, training: Training) -> str | 
     if all(len(use.rows) != len(table) for use in fits):
         rows = count(len(fits[-1].rows), "wierszu", "wierszach", "wierszach")
         return f"Model uczy się na {rows}, a {name} ma ich {len(table)}."
+    return None
+
+
+def _lost_rows(fits: list[Use], trace: Trace, given: Arguments) -> str | None:
+    """Any split of the whole table, the code's own too, puts each row among the learnt or the scored ones."""
+    rows, parts = len(given["X"]), {len(part) for fold in given["cv"].split(given["X"], given["y"]) for part in fold}
+    held_out = [use for use in trace.predictions if not any(np.array_equal(use.rows, fit.rows) for fit in fits)]
+    for variant in dict.fromkeys(map(_variant, fits)):
+        own = [use for use in held_out if use.learnt_from and _variant(use) == variant]
+        covered = max((use.learnt_from + len(use.rows) for use in own), default=rows)
+        if covered < rows and not {use.learnt_from for use in own} <= parts:
+            return (
+                f"Walidacja pomija część wierszy: X ma ich {rows}, a ona obejmuje {covered}. "
+                "Nie odrzucaj wierszy i nie odkładaj własnego zbioru testowego."
+            )
     return None
 
 

@@ -48,7 +48,8 @@ def _stops_early(evidence: Evidence) -> str | None:
         return "Drzewo jest o jeden poziom za płytkie: korzeń ma głębokość 0."
     if depths == [1] * 4 and _depth(_grown(evidence, [0, 1] * 4, None, b=range(8))) == 2:
         return "Raz użyta cecha znika z poddrzew, a drzewo może dzielić według niej wiele razy."
-    if not _depth(_grown(evidence, [0, 1], 1)) and _depth(_grown(evidence, [0] * 30 + [1] * 30, 1)):
+    around_a_pair = [0] * 30 + [1, 0] + [1] * 30  # only the third split parts the two
+    if not _depth(_grown(evidence, [0, 1], 1)) and _depth(_grown(evidence, around_a_pair, 5)) in (1, 2):
         return "Małe węzły zostają u Ciebie liśćmi, a opis każe dzielić każdy, w którym podział daje zysk."
     deepest = {_depth(_grown(evidence, [0, 1] * pairs, None)) for pairs in (12, 13) if limit is None}
     if len(deepest) == 1:

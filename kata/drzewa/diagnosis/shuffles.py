@@ -34,6 +34,7 @@ def what_was_shuffled(evidence: Evidence) -> str | None:
     spy, rows = _Spy(), np.arange(_ROWS)
     X = pd.DataFrame(dict.fromkeys("abcd", rows))
     evidence.ask(spy, X, pd.Series(rows % 2), _GROUPS, np.random.default_rng(0), _REPEATS)
+    required(all(len(table) == _ROWS for table in spy.tables))
     moved = [{name for name in table if (table[name] != rows).any()} for table in spy.tables]
     of_the_pair = [table for table, names in zip(spy.tables, moved, strict=True) if names == {"a", "b"}]
     if not any(moved):
