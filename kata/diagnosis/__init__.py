@@ -17,7 +17,7 @@ from kata.diagnosis.source import DoesNotApply
 from kata.verdict.problem import Diagnosis, Event, Kind
 
 _MOST_FAILURES = 6  # among which a second mistake is sought
-_QUESTIONS = [code.leans_on_a_failed_step, code.argument_in_doubt, results.special_case, results.one_value_everywhere]
+_QUESTIONS = [code.leans_on_a_failed_step, results.special_case]
 _BEHIND_OTHERS = [repairs.mistaken_idea, code.unused_argument]  # a later test may show the same mistake in other words
 
 
@@ -87,9 +87,9 @@ def _rules(evidence: Evidence) -> list[Rule]:
             assumptions.relies_on_the_index,
             assumptions.relies_on_the_form,
             repairs.mistaken_idea,
-            *lookups.FACTS,
-            *calls.FACTS,
-            *attributes.FACTS,
+            lookups.not_there,
+            calls.operands_of_the_wrong_kind,
+            attributes.no_such_attribute,
         ]
     if problem.kind is not Kind.RESULT or problem.event is not Event.NONE:
         return [results.stated_by_the_test]
@@ -107,15 +107,13 @@ def _rules(evidence: Evidence) -> list[Rule]:
         assumptions.relies_on_the_form,
         *results.COMPARISONS,
         code.unused_argument,
-        code.rounds_too_much,
-        *chain(*evidence.offered("LAST_RULES")),
     ]
 
 
 def _slips(evidence: Evidence) -> list[Rule]:
     """Of an exception."""
     of_the_topic = chain(*evidence.offered("EXCEPTION_RULES"))
-    return [*syntax.RULES, *of_the_topic, *names.RULES, *attributes.RULES, *calls.RULES, *lookups.RULES]
+    return [*syntax.RULES, *of_the_topic, *names.RULES, *attributes.RULES, *calls.RULES]
 
 
 def _observations(evidence: Evidence) -> list[Rule]:

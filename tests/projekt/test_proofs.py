@@ -123,6 +123,24 @@ def test_a_special_case_that_fails_alone_gets_a_question_and_no_cause(problem_of
 
 
 @pytest.mark.parametrize(
+    ("step", "body", "words"),
+    [
+        ("gini", "return len(etykieti)", "Czy nie chodzi o `etykiety`?"),
+        ("gini", "return len(X_train)", "tylko swoje argumenty: etykiety"),
+        ("gini", "from sklearn.tree import cross_val_score", "from sklearn.model_selection import cross_val_score"),
+        ("gini", "import nympy", "Nie ma modułu nympy."),
+        ("gini", "if len(etykiety) > 0 && True: pass", "nie ma && ani ||"),
+        ("gini", "return pd.read_csv('diabetes.csv')", "dane dostaje w argumentach"),
+        ("najlepsza_alfa", "return tabela['alfa'].max()", "nie ma kolumny 'alfa'"),
+        ("najlepsza_alfa", "return tabela[tabela.ccp_alpha > 0 and tabela.srednia_cv > 0]", "przez & i |"),
+    ],
+)
+def test_a_slip_of_typing_is_named(problem_of, step, body, words):
+    """The corpus holds few of these, since its writers do not mistype."""
+    assert words in problem_of(step, body).cause
+
+
+@pytest.mark.parametrize(
     ("line", "version"),
     [('print(f"{ {"n": 1}["n"] }")', (3, 12)), ("type Etykiety = list", (3, 12)), ('print(t"{etykiety}")', (3, 14))],
 )

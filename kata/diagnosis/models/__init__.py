@@ -3,4 +3,3 @@
 from kata.diagnosis.models import exceptions, fits
 
 EXCEPTION_RULES, RESULT_RULES, import_line = exceptions.RULES, [fits.what_the_code_did], exceptions.import_line
-LAST_RULES = [fits.good_scores_misused]

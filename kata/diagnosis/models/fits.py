@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from itertools import permutations
 from typing import Any
 
 import numpy as np
@@ -59,18 +58,6 @@ def what_the_code_did(evidence: Evidence) -> str | None:
     if own_folds and (len(own_folds) == len(validations) or _no_validation(fits, trace, given)):
         return cause or _on_other_folds(own_folds[0])
     return cause or _no_validation(fits, trace, given) or _other_values(fits, evidence)
-
-
-def good_scores_misused(evidence: Evidence) -> str | None:
-    """The expected numbers follow from what the code's own validation returned."""
-    evidence.declared("TRAININGS")
-    expected, scores = np.ravel(evidence.comparison.expected), required(trace_of(evidence).scores)
-    required(expected.dtype.kind == "f" and expected.any())
-    means = [each.mean() for each in scores]
-    derived = [*means, *(each.std() for each in scores), *(first - second for first, second in permutations(means, 2))]
-    if all(np.isclose(number, derived, rtol=0, atol=1e-9).any() for number in expected):
-        return "Walidacja zwraca dobre wyniki foldów, ale tej liczby kod nie wylicza z nich tak, jak każe opis."
-    return None
 
 
 def _repeats_an_argument(comparison: Comparison, given: Arguments) -> bool:
@@ -213,9 +200,8 @@ def _in_place_of_the_folds(judged: set[Sizes], folds: set[Sizes], rows: int, fit
         return "W każdym foldzie model jest oceniany na wierszach, na których się uczył, a nie na odłożonych."
     if judged >= {(kept, rows) for kept, _ in folds}:
         return "W każdym foldzie model jest oceniany na całym X, a ma być tylko na wierszach odłożonych."
-    if judged and judged < folds:
-        return "Model jest oceniany tylko na części foldów, a średnia ma objąć wszystkie."
     if any(learnt < rows for learnt, _ in judged):
+        required(not judged < folds)  # some of the given folds, or a split of the code's own that has their sizes
         return "Kod sam dzieli dane na uczące i testowe, a ma oceniać model na całym X, na foldach z argumentu cv."
     if any(use.settings.get("oob_score") for use in fits):
         return "Las jest oceniany wynikiem out-of-bag (oob_score), a opis wymaga walidacji krzyżowej na foldach cv."

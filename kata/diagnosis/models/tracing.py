@@ -36,7 +36,6 @@ class Trace:
     fits: list[Use] = field(default_factory=list)
     predictions: list[Use] = field(default_factory=list)
     tools: list[tuple[str, dict[str, Any]]] = field(default_factory=list)
-    scores: list[np.ndarray] = field(default_factory=list)  # of each validation's folds
     _open_models: int = 0
 
     def arguments_of(self, *names: str) -> list[dict[str, Any]]:
@@ -59,10 +58,7 @@ class Trace:
     def watched_tool(self, tool: Callable[..., Any]) -> Callable[..., Any]:
         def watched(*arguments: Any, **named: Any) -> Any:
             self.tools.append((tool.__name__, inspect.signature(tool).bind(*arguments, **named).arguments))
-            returned = tool(*arguments, **named)
-            if tool.__name__ in ("cross_val_score", "cross_validate"):
-                self.scores.append(np.array(returned.get("test_score", 0) if isinstance(returned, dict) else returned))
-            return returned
+            return tool(*arguments, **named)
 
         return watched
 

@@ -1,4 +1,4 @@
-"""An attribute that its object does not have, and an object that is not what the code takes it for."""
+"""An attribute that its object does not have."""
 
 import ast
 import inspect
@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from kata.diagnosis.evidence import Evidence, required
-from kata.diagnosis.source import called_name, quoted
+from kata.diagnosis.source import quoted
 from kata.verdict.words import kind_of, listed, name_of_type, nearest
 
 _REMOVED = {
@@ -34,30 +34,6 @@ def _missing(evidence: Evidence) -> tuple[Any, str, ast.expr]:
     return evidence.value_of(node.value), node.attr, node.value
 
 
-def origin_of(node: ast.expr, evidence: Evidence) -> ast.expr:
-    """For a variable, the expression that it was given."""
-    if isinstance(node, ast.Name):
-        return evidence.source.assigned_to(node.id, evidence.frame.f_lineno + 1) or node
-    return node
-
-
-def why_none(origin: ast.expr | None) -> str | None:
-    if not isinstance(origin, ast.Call):
-        return None
-    if any(keyword.arg == "inplace" for keyword in origin.keywords):
-        return f"Z inplace=True metoda {called_name(origin)} zwraca None. Usuń inplace=True i przypisz jej wynik."
-    if called_name(origin) in ("sort", "append", "extend", "reverse", "shuffle", "insert", "update"):
-        return f"Metoda {called_name(origin)} zmienia obiekt w miejscu i zwraca None, a kod używa jej wyniku."
-    if called_name(origin) in ("show", "print", "savefig", "close", "tight_layout"):
-        return f"{quoted(origin)} zwraca None, a kod używa tego jako wyniku."
-    return None
-
-
-def attribute_of_none(evidence: Evidence) -> str | None:
-    owner, _, written = _missing(evidence)
-    return why_none(origin_of(written, evidence)) if owner is None else None
-
-
 def removed_from_the_library(evidence: Evidence) -> str | None:
     owner, name, _ = _missing(evidence)
     holder = owner.__name__ if inspect.ismodule(owner) else type(owner).__name__
@@ -68,8 +44,6 @@ def removed_from_the_library(evidence: Evidence) -> str | None:
 
 def misspelt_attribute(evidence: Evidence) -> str | None:
     owner, name, written = _missing(evidence)
-    if isinstance(owner, dict) and name in owner:
-        return f'{quoted(written)} to słownik: wartość odczytuje się przez ["{name}"], a nie po kropce.'
     is_anothers = isinstance(owner, _CONTAINERS) and any(hasattr(kind, name) for kind in _CONTAINERS)
     close = nearest(name, [each for each in dir(owner) if not each.startswith("_")], 0.75)
     if close and not is_anothers:
@@ -85,5 +59,4 @@ def no_such_attribute(evidence: Evidence) -> str | None:
     return f"{fact} Kolumny to: {listed(owner.columns)}." if isinstance(owner, pd.DataFrame) else fact
 
 
-RULES = [attribute_of_none, removed_from_the_library, misspelt_attribute]
-FACTS = [no_such_attribute]
+RULES = [removed_from_the_library, misspelt_attribute]

@@ -4,42 +4,16 @@ import ast
 import copy
 import inspect
 
-import numpy as np
 import pandas as pd
 
-from kata.checks import pasuje
 from kata.diagnosis.evidence import Evidence, required
 from kata.diagnosis.source import called_name, find, names_read, names_written
 from kata.verdict.words import nearest
 
 
 def unused_argument(evidence: Evidence) -> str | None:
-    """One number rests on all the arguments. Of a larger result, the wrong part may not."""
+    """It is at most printed, or overwritten first. One number rests on all the arguments; a table's part may not."""
     required(evidence.comparison.part in ("", "Series"))
-    return f"Obliczenia nie korzystają z {_unused_arguments(evidence)}."
-
-
-def rounds_too_much(evidence: Evidence) -> str | None:
-    """Beside another mistake. The numbers have just the places that the code rounds to, which are too few."""
-    got, expected = np.array(required(evidence.comparison.numbers), float).T
-    places = next((count for count in range(4) if np.allclose(got, got.round(count), 0, 1e-12)), 0)
-    calls = [call for each in evidence.source.functions for call in find(_without_prints(each), ast.Call)]
-    lines = [call.lineno for call in calls if called_name(call) == "round" and ast.unparse(call).endswith(f"{places})")]
-    required(places and lines and not pasuje(expected.round(places), expected, evidence.comparison.tolerance))
-    return f"Wiersz {lines[-1]}: round() zostawia mniej miejsc po przecinku, niż wymaga opis."
-
-
-def _without_prints(function: ast.FunctionDef) -> ast.FunctionDef:
-    prints = [call for call in find(function, ast.Call) if called_name(call) == "print"]
-    return copy.deepcopy(function, {id(call): ast.Constant(None) for call in prints})
-
-
-def argument_in_doubt(evidence: Evidence) -> str | None:
-    return f"Czy funkcja na pewno nie potrzebuje {_unused_arguments(evidence)}?"
-
-
-def _unused_arguments(evidence: Evidence) -> str:
-    """Those of this call that the function at most prints, or overwrites first."""
     function = evidence.source.function
     reads_by_name = {"locals", "vars", "eval"} & set(map(called_name, find(function, ast.Call)))
     required(not (function.args.vararg or function.args.kwarg or reads_by_name))
@@ -49,7 +23,12 @@ def _unused_arguments(evidence: Evidence) -> str:
         read |= set(names_read(statement)) - overwritten
         overwritten |= {name for target in getattr(statement, "targets", ()) for name in names_written(target)}
     unused = [name for name in evidence.arguments if name not in read]
-    return f"{'argumentów' if required(unused)[1:] else 'argumentu'} {', '.join(unused)}"
+    return f"Obliczenia nie korzystają z {'argumentów' if required(unused)[1:] else 'argumentu'} {', '.join(unused)}."
+
+
+def _without_prints(function: ast.FunctionDef) -> ast.FunctionDef:
+    prints = [call for call in find(function, ast.Call) if called_name(call) == "print"]
+    return copy.deepcopy(function, {id(call): ast.Constant(None) for call in prints})
 
 
 def state_between_calls(evidence: Evidence) -> str | None:

@@ -16,7 +16,6 @@ _LOSSES = {
     "drop_duplicates": "usuwa wiersze o równych wartościach, a każdy z nich jest potrzebny",
     "abs": "usuwa minus, a wynik może być ujemny",
     "clip": "obcina wartości do przedziału, a opis tego nie każe",
-    "int": "zamienia na liczbę całkowitą coś, co nie musi nią być",
 }
 
 
@@ -62,11 +61,6 @@ def _appends(tree: ast.AST) -> list[Any]:
     return [call for call in find(tree, ast.Call) if called_name(call) == "append" and len(call.args) == 1]
 
 
-def _starts_afresh(statement: ast.stmt) -> bool:
-    """Such as `rows = []` or `best = 0`."""
-    return isinstance(statement, ast.Assign) and not names_read(statement)
-
-
 def _returns_in_a_loop(function: ast.FunctionDef) -> Iterator[Edit]:
     for block, before, loop, _ in _loops(function):
         *body, last = loop.body
@@ -104,10 +98,6 @@ def _reuses_a_generator(function: ast.FunctionDef) -> Iterator[Edit]:
 
 
 def _shares_one_object(function: ast.FunctionDef) -> Iterator[Edit]:
-    for node in find(function, ast.BinOp):
-        if isinstance(node.op, ast.Mult) and ast.unparse(node.left) in ("[[]]", "[{}]", "[set()]"):
-            mistake = f"{quoted(node)} powtarza jeden i ten sam obiekt, więc wszystkie pozycje dzielą zawartość."
-            yield _rewritten(node, f"[{ast.unparse(node.left)}[0] for _ in range({ast.unparse(node.right)})]", mistake)
     for _, _, loop, _ in _loops(function):
         changed = [node.value for node in find(loop, ast.Subscript) if isinstance(node.ctx, ast.Store)]
         changed += [node.target for node in find(loop, ast.AugAssign)]
@@ -157,24 +147,6 @@ def _loses_something(function: ast.FunctionDef) -> Iterator[Edit]:
         for whole in [receiver] if is_method else call.args[:1]:
             if loss := _LOSSES.get(called_name(call)):
                 yield Edit(call, whole, call.lineno, f"{called_name(call)}() {loss}.")
-        free = [each for each in call.args if not isinstance(each, ast.Constant)]
-        if called_name(call) in ("min", "max", "minimum", "maximum") and (len(call.args), len(free)) == (2, 1):
-            yield _rewritten(call, ast.unparse(free[0]), f"{quoted(call)} obcina wartość, a opis tego nie każe.")
-    for node in find(function, ast.Subscript):
-        if isinstance(node.ctx, ast.Load) and isinstance(node.slice, ast.Slice) and not node.slice.step:
-            yield _rewritten(node, ast.unparse(node.value), f"wycinek {quoted(node)} pomija potrzebne elementy.")
-    for division in find(function, ast.BinOp):
-        if isinstance(division.op, ast.FloorDiv):
-            mistake = "dzielenie // zaokrągla w dół. Zwykłe dzielenie to /."
-            yield Edit(division, _like(division, op=ast.Div()), division.lineno, mistake)
-
-
-def _invents_a_special_case(function: ast.FunctionDef) -> Iterator[Edit]:
-    for node in find(function, ast.If):
-        is_a_detour = isinstance(node.body[-1], ast.Return | ast.Continue | ast.Break | ast.Raise | ast.Assign)
-        if is_a_detour and not node.orelse:
-            mistake = f"wynik psuje osobna obsługa przypadku {quoted(node.test)}. Bez niej ten test przechodzi."
-            yield _rewritten(node.test, "False", mistake)
 
 
 def _misreads_a_series(function: ast.FunctionDef) -> Iterator[Edit]:
@@ -190,28 +162,6 @@ def _misreads_a_series(function: ast.FunctionDef) -> Iterator[Edit]:
             yield _rewritten(call.args[0], f"{call.args[0].id}.index", mistake)
 
 
-def _misreads_a_call(function: ast.FunctionDef) -> Iterator[Edit]:
-    for call in find(function, ast.Call):
-        axes = [keyword for keyword in call.keywords if keyword.arg == "axis"]
-        if called_name(call) == "range" and (len(call.args) == 2 or " - " in ast.unparse(call)) and len(call.args) < 3:
-            mistake = f"{quoted(call)} kończy się o jeden za wcześnie: górna granica nie należy do zakresu."
-            yield _rewritten(call.args[-1], f"({ast.unparse(call.args[-1])}) + 1", mistake)
-        elif axes and ast.unparse(axes[0].value) in ("0", "1"):
-            mistake = f"{quoted(axes[0])} w {called_name(call)} wskazuje niewłaściwą oś tablicy."
-            yield _rewritten(axes[0].value, f"1 - {ast.unparse(axes[0].value)}", mistake)
-
-
-def _misplaces_a_start(function: ast.FunctionDef) -> Iterator[Edit]:
-    for block, before, loop, after in _loops(function):
-        for start in filter(_starts_afresh, loop.body):
-            hoisted = _like(loop, body=[each for each in loop.body if each is not start] or [ast.Pass()])
-            mistake = f"{quoted(start)} zaczyna od nowa w każdym obrocie pętli. Przenieś to przed pętlę."
-            yield Edit(block, [*before, start, hoisted, *after], start.lineno, mistake)
-        for start in filter(_starts_afresh, before):
-            mistake = f"{quoted(start)} wykonuje się raz, przed pętlą, a powinno w każdym jej obrocie."
-            yield Edit(loop.body, [start, *loop.body], start.lineno, mistake)
-
-
 EVIDENT: list[Finder] = [
     _returns_in_a_loop,
     _collects_after_a_loop,
@@ -220,12 +170,4 @@ EVIDENT: list[Finder] = [
     _shares_one_object,
     _misreads_an_operator,
 ]
-IDEAS: list[Finder] = [
-    _loses_something,
-    _takes_zero_for_nothing,
-    _misplaces_a_bound,
-    _misreads_a_call,
-    _misplaces_a_start,
-    _invents_a_special_case,
-    _misreads_a_series,
-]
+IDEAS: list[Finder] = [_loses_something, _takes_zero_for_nothing, _misplaces_a_bound, _misreads_a_series]

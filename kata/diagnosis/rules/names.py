@@ -51,21 +51,6 @@ def undefined_name(evidence: Evidence) -> str | None:
     )
 
 
-def variable_without_a_value(evidence: Evidence) -> str | None:
-    evidence.raised(UnboundLocalError)
-    (name,) = re.findall(r"'(\w+)'", evidence.message)
-    hidden = evidence.frame.f_globals.get(name, getattr(builtins, name, None))
-    if callable(hidden) or isinstance(hidden, ModuleType):
-        return (
-            f"Zmienna `{name}` zasłania {'funkcję' if callable(hidden) else 'moduł'} o tej nazwie. Nazwij ją inaczej."
-        )
-    updates = [node.target for node in evidence.source.nodes(ast.AugAssign)]
-    writes = [node for node in evidence.source.nodes(ast.Name) if node.id == name and isinstance(node.ctx, ast.Store)]
-    if all(node in updates or node.lineno >= evidence.frame.f_lineno for node in writes):
-        return f"Zmienna `{name}` jest używana, zanim dostała wartość początkową."
-    return f"Zmienna `{name}` dostaje wartość tylko w gałęzi albo pętli, która się dla tych danych nie wykonała."
-
-
 def helper_named_like_a_library(evidence: Evidence) -> str | None:
     error = evidence.raised(ImportError | AttributeError)
     name = str(error.name if isinstance(error, ImportError) else required(error.obj, ModuleType).__name__)
@@ -98,4 +83,4 @@ def failed_import(evidence: Evidence) -> str | None:
     return f"Modułu {module} nie ma ani wśród bibliotek kursu, ani w Twoich plikach. Usuń ten import."
 
 
-RULES = [missing_import, undefined_name, variable_without_a_value, helper_named_like_a_library, failed_import]
+RULES = [missing_import, undefined_name, helper_named_like_a_library, failed_import]

@@ -12,8 +12,7 @@ import pandas as pd
 from kata.calling.plain.portrait import Portrait
 from kata.checks.comparing import Comparison, jest_liczba, pasuje
 from kata.diagnosis.evidence import Evidence, required
-from kata.diagnosis.rules.attributes import why_none
-from kata.diagnosis.source import called_name, find
+from kata.diagnosis.source import called_name, find, quoted
 from kata.verdict.words import listed
 
 _CHANGES: dict[str, Callable[[float], float]] = {
@@ -21,8 +20,6 @@ _CHANGES: dict[str, Callable[[float], float]] = {
     "Ujemne wartości tracą znak, a mają go zachować.": abs,
     "Ujemny wynik został zastąpiony zerem, a ma pozostać ujemny.": lambda x: max(x, 0),
     "To wynik w procentach, a potrzebny jest ułamek.": lambda x: 100 * x,
-    "Wynik jest dokładnie dwa razy za duży.": lambda x: 2 * x,
-    "Wynik jest dokładnie dwa razy za mały.": lambda x: x / 2,
     "Wynik to jedynka minus właściwa wartość.": lambda x: 1 - x,
     "Wynik jest zawsze o jeden za duży.": lambda x: x + 1,
     "Wynik jest zawsze o jeden za mały.": lambda x: x - 1,
@@ -40,7 +37,7 @@ def nothing_returned(evidence: Evidence) -> str | None:
     source, returns, last = evidence.source, _returns(evidence), evidence.source.function.body[-1]
     required(evidence.failure.problem.cause or not returns)  # or else None may be one of the step's answers
     origins = [source.assigned_to(getattr(each.value, "id", ""), each.lineno) or each.value for each in returns]
-    if cause := next(filter(None, map(why_none, origins)), None):
+    if cause := next(filter(None, map(_why_none, origins)), None):
         return cause
     required(not any(each is last or ast.unparse(each) in ("return", "return None") for each in returns))
     if returns and isinstance(last, ast.For | ast.While):
@@ -49,6 +46,14 @@ def nothing_returned(evidence: Evidence) -> str | None:
     if isinstance(last, ast.Expr) and called_name(last.value) == "print":
         return "Funkcja wypisuje wynik przez print, zamiast go zwrócić: brakuje instrukcji return."
     return "Funkcja nic nie zwraca: na jej końcu brakuje instrukcji return."
+
+
+def _why_none(origin: ast.expr | None) -> str | None:
+    if any(keyword.arg == "inplace" for keyword in getattr(origin, "keywords", ())):
+        return f"Z inplace=True metoda {called_name(origin)} zwraca None. Usuń inplace=True i przypisz jej wynik."
+    if origin and called_name(origin) in ("sort", "append", "show", "print", "savefig", "close", "tight_layout"):
+        return f"{quoted(origin)} zwraca None, a kod używa tego jako wyniku."
+    return None
 
 
 def method_not_called(evidence: Evidence) -> str | None:
@@ -132,13 +137,6 @@ def _differs_only_in_order(got: Any, expected: Any, tolerance: float) -> bool:
         return pasuje(got, expected, tolerance)
     in_order = partial(sorted, key=lambda cell: (0, float(cell), "") if jest_liczba(cell) else (1, 0, repr(cell)))
     return pasuje(in_order(got), in_order(expected), tolerance)
-
-
-def one_value_everywhere(evidence: Evidence) -> str | None:
-    first = evidence.comparison
-    if len(_numbers(first.got)) == 1 < len(_cells(first.got)) and len(_numbers(first.expected)) > 2:
-        return "Wszystkie wiersze mają tu tę samą wartość. Czy każdy jest liczony osobno, z własnego ustawienia?"
-    return None
 
 
 def missing_rows(evidence: Evidence) -> str | None:

@@ -1,20 +1,9 @@
 """The rules of diagnosis that know about trees, and what the engine's general rules need to know about each step."""
 
 from kata.diagnosis.rules.figures import Plot
-from kata.drzewa.diagnosis import (
-    draws,
-    ensembles,
-    growth,
-    impurity,
-    recastings,
-    shuffles,
-    slips,
-    tables,
-    trainings,
-    walks,
-)
+from kata.drzewa.diagnosis import draws, ensembles, growth, impurity, recastings, shuffles, tables, trainings, walks
 
-EXCEPTION_RULES = slips.RULES
+EXCEPTION_RULES = [growth.no_depth_limit, shuffles.fitted_again]
 RESULT_RULES = [draws.what_was_drawn, shuffles.what_was_shuffled, growth.how_it_grew]
 ASSUMPTIONS, DISGUISES = recastings.ASSUMPTIONS, recastings.DISGUISES
 TRAININGS = trainings.TRAININGS

@@ -33,6 +33,7 @@ def what_was_drawn(evidence: Evidence) -> str | None:
     required(evidence.step.name == "dodaj_szum" and evidence.wrong_result.part.startswith("kolumna szum"))
     spy = _Spy()
     table = required(evidence.ask(pd.DataFrame({"a": range(_ROWS), "b": 0}), spy), pd.DataFrame)
+    required(len(table) == _ROWS)
     methods = [method.removeprefix("standard_") for method, _ in spy.draws]
     if len(methods) == 2 * _ROWS and methods[0] != methods[1]:
         return "Kod losuje na przemian, wiersz po wierszu. Najpierw ma powstać cała kolumna ciągła, potem cała binarna."

@@ -8,6 +8,12 @@ import pandas as pd
 from kata.diagnosis.evidence import Evidence, required
 
 
+def no_depth_limit(evidence: Evidence) -> str | None:
+    if "NoneType" in evidence.message and "int" in evidence.message and evidence.arguments.get("max_depth", 0) is None:
+        return "Kod liczy na max_depth, a ten bywa równy None (brak ograniczenia). Sprawdź to przed rachunkiem."
+    return None
+
+
 def how_it_grew(evidence: Evidence) -> str | None:
     """The failed check says which way the tree is wrong: in a leaf's class, by a leaf or by a split."""
     required(evidence.step.name == "zbuduj_drzewo")
@@ -18,7 +24,8 @@ def how_it_grew(evidence: Evidence) -> str | None:
 
 
 def _grown(evidence: Evidence, labels: Sequence[int], limit: int | None, **others: Any) -> dict:
-    return required(evidence.ask(pd.DataFrame({"a": range(len(labels)), **others}), pd.Series(labels), limit), dict)
+    X = 1 + pd.DataFrame({"a": range(len(labels)), **others})  # code may take a zero for a missing value
+    return required(evidence.ask(X, pd.Series(labels), limit), dict)
 
 
 def _depth(node: Any) -> int:
@@ -48,9 +55,6 @@ def _stops_early(evidence: Evidence) -> str | None:
         return "Drzewo jest o jeden poziom za płytkie: korzeń ma głębokość 0."
     if depths == [1] * 4 and _depth(_grown(evidence, [0, 1] * 4, None, b=range(8))) == 2:
         return "Raz użyta cecha znika z poddrzew, a drzewo może dzielić według niej wiele razy."
-    around_a_pair = [0] * 30 + [1, 0] + [1] * 30  # only the third split parts the two
-    if not _depth(_grown(evidence, [0, 1], 1)) and _depth(_grown(evidence, around_a_pair, 5)) in (1, 2):
-        return "Małe węzły zostają u Ciebie liśćmi, a opis każe dzielić każdy, w którym podział daje zysk."
     deepest = {_depth(_grown(evidence, [0, 1] * pairs, None)) for pairs in (12, 13) if limit is None}
     if len(deepest) == 1:
         return f"Przy max_depth=None drzewo kończy się na głębokości {deepest.pop()}, a ma rosnąć bez ograniczeń."
@@ -59,10 +63,6 @@ def _stops_early(evidence: Evidence) -> str | None:
     ]
     if twins == [0, 2, 0, 2]:
         return "Podział z zyskiem znika, gdy oba jego liście mają tę samą klasę. Opis każe go zostawić."
-    labels, odd = [0, 0, 1, 0, 0, 0, 1, 1, 1, 0, 1, 1], [int(row in (2, 9)) for row in range(12)]
-    limited, free = (_grown(evidence, labels, limit, b=odd) for limit in (2, None))  # each side gains by one more split
-    if _depth(limited) and _depth(limited["lewe"]) != _depth(limited["prawe"]) and _depth(free) == 2:
-        return "Gałęzie nie dostają tej samej głębokości: po zbudowaniu jednej na drugą zostaje mniej poziomów."
     return None
 
 

@@ -29,6 +29,12 @@ class _Spy:
         return float(np.mean(self.predict(X) == y))
 
 
+def fitted_again(evidence: Evidence) -> str | None:
+    if "model" in evidence.arguments and "'fit'" in evidence.message:
+        return "Kod trenuje model od nowa, a ten jest już wytrenowany: na przetasowanej tabeli trzeba go tylko ocenić."
+    return None
+
+
 def what_was_shuffled(evidence: Evidence) -> str | None:
     required(evidence.step.name == "waznosc_grup")
     spy, rows = _Spy(), np.arange(_ROWS)
@@ -49,15 +55,7 @@ def what_was_shuffled(evidence: Evidence) -> str | None:
         return "Kod tasuje naraz tylko jedną kolumnę grupy, a ma tasować wszystkie."
     if any((table["a"] != table["b"]).any() for table in of_the_pair):
         return "Tasujesz każdą kolumnę osobno, a cała grupa ma dostać tę samą permutację."
-    return _about_the_permutations([table["a"] for table in of_the_pair]) or _about_shared_columns(evidence, X)
-
-
-def _about_shared_columns(evidence: Evidence, X: pd.DataFrame) -> str | None:
-    spy, groups = _Spy(), {"sama": ["a"], "para": ["a", "b"]}
-    evidence.ask(spy, X, X["a"] % 2, groups, np.random.default_rng(0), 1)
-    if not any((table[["a", "b"]] != X[["a", "b"]]).any().all() for table in spy.tables):
-        return "Kolumna z wcześniejszej grupy nie jest tasowana w następnej, a może należeć do kilku."
-    return None
+    return _about_the_permutations([table["a"] for table in of_the_pair])
 
 
 def _about_the_permutations(orders: list[pd.Series]) -> str | None:
