@@ -130,6 +130,8 @@ def test_o_probach_decyduje_tylko_rng(bagging, X, y):
 def test_kazdy_pacjent_dostaje_klase_wiekszosci(glosuj):
     wynik = glosuj(np.array([[1, 0, 0, 1], [1, 0, 1, 1], [0, 0, 0, 1]])).jako(np.ndarray)
     wynik.rowna_sie([1, 0, 0, 1], "Kolumna to głosy oddane w sprawie jednego pacjenta.")
+    wynik = glosuj(np.array([[1, 0], [1, 1], [1, 0]])).jako(np.ndarray)
+    wynik.rowna_sie([1, 0], "Głosy każdego pacjenta liczy się osobno.")
 
 
 def test_remis_daje_jedynke(glosuj):

@@ -1,7 +1,7 @@
 """The corpus: model-written right and wrong solutions of every step, in `corpus/<task>.toml`.
 
-The folders `corpus/batch*` were written from the docstrings alone, by models that had not seen the tests. `batch4` is
-messy, often with two mistakes in a case; the other wrong cases have one each.
+The folders `corpus/batch*` were written from the docstrings alone, by models that had not seen the tests. `batch4`
+and `batch5` are messy, often with two mistakes in a case; the other wrong cases have one each.
 
 A case is `[<step>.right.<name>]` or `[<step>.wrong.<name>]`, with these keys:
 
@@ -57,7 +57,7 @@ class Case:
 
     @property
     def is_messy(self):
-        return self.name.startswith("batch4")
+        return self.name.startswith(("batch4", "batch5"))
 
     def result(self, runner, folder, **options):
         step = STEPS[self.step]

@@ -128,7 +128,7 @@ def test_a_special_case_that_fails_alone_gets_a_question_and_no_cause(problem_of
         ("gini", "return len(etykieti)", "Czy nie chodzi o `etykiety`?"),
         ("gini", "return len(X_train)", "tylko swoje argumenty: etykiety"),
         ("gini", "from sklearn.tree import cross_val_score", "from sklearn.model_selection import cross_val_score"),
-        ("gini", "import nympy", "Nie ma modułu nympy."),
+        ("gini", "import numpyy", "Czy nie chodzi o numpy?"),
         ("gini", "if len(etykiety) > 0 && True: pass", "nie ma && ani ||"),
         ("gini", "return pd.read_csv('diabetes.csv')", "dane dostaje w argumentach"),
         ("najlepsza_alfa", "return tabela['alfa'].max()", "nie ma kolumny 'alfa'"),
