@@ -114,7 +114,8 @@ def test_os_x_jest_logarytmiczna(wykres_alfy, krzywa):
 
 
 def test_punkty_mieszcza_sie_w_zakresie_osi(wykres_alfy):
-    typowe = wyniki([0.0003, 0.001, 0.02], [0.9034, 0.9212, 0.8623], [150, 40, 5])
+    """Punkty leżą w zakresie wyników obu tabel kursu, więc osie dobrane do którejś z nich są poprawne."""
+    typowe = wyniki([0.0005, 0.001, 0.01], [0.8912, 0.8901, 0.8723], [90, 30, 7])
     sprawdz_widocznosc(wykres_alfy(typowe), typowe["ccp_alpha"], typowe["srednia_cv"])
 
 

@@ -93,7 +93,8 @@ def test_rozrzut_to_jedno_odchylenie_w_kazda_strone(wykres_liczby_drzew, krzywa)
 
 
 def test_punkty_mieszcza_sie_w_zakresie_osi(wykres_liczby_drzew):
-    typowe = wyniki([1, 10, 200], [0.8723, 0.9162, 0.9312], [0.0091, 0.0048, 0.0052])
+    """Punkty leżą w zakresie wyników obu tabel kursu, więc osie dobrane do którejś z nich są poprawne."""
+    typowe = wyniki([1, 10, 200], [0.8912, 0.9162, 0.9263], [0.0091, 0.0048, 0.0052])
     sprawdz_widocznosc(wykres_liczby_drzew(typowe), typowe["n_estimators"], typowe["srednia_cv"])
 
 
