@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from kata.answers.reading import read_sheet
 from kata.common.decoding import decode, decode_whole
 from kata.course import BadInput
+from kata.teacher.files.spreadsheets import read_bytes
 from kata.teacher.people.rosters import read_roster
 from tests.projekt.helpers import COURSE
 
@@ -35,6 +36,11 @@ def test_one_bad_byte_is_named_and_garbles_nothing_else(stray, encoding):
     assert list(sheet.answers.values()) == ["żółć \ufffd"] and "uszkodzony znak" in sheet.doubt
     with pytest.raises(BadInput, match="uszkodzony znak"):
         read_roster("praca\nŻółta\n".encode(encoding) + stray, "lista.csv", COURSE)
+
+
+def test_a_missing_roster_is_named_in_polish(tmp_path):
+    with pytest.raises(BadInput, match=r"^Nie ma pliku .*lista\.csv\.$"):
+        read_bytes(tmp_path / "lista.csv")
 
 
 def test_an_empty_file_is_an_empty_text_and_no_warning(caplog):

@@ -30,6 +30,8 @@ def read_bytes(path: Path) -> bytes:
     try:
         check_size(path, path.stat().st_size)
         return path.read_bytes()
+    except FileNotFoundError as error:
+        raise BadInput(f"Nie ma pliku {path}.") from error
     except OSError as error:
         raise BadInput(f"Nie można odczytać pliku {path}: {error.strerror}.") from error
 

@@ -141,7 +141,7 @@ def _on_results(results: Sequence[Result], absent: Collection[str], from_noteboo
     if present and not remarks and not any(result.passed for result in present):
         is_begun = any(result.state == score.FAILED for result in present)
         remarks.append(
-            note("Żaden z napisanych kroków nie przechodzi testów." if is_begun else "Zadania są nietknięte.")
+            note("Żaden z napisanych kroków nie przechodzi testów." if is_begun else "Żaden krok nie jest napisany.")
         )
     return remarks
 
