@@ -6,11 +6,13 @@ from functools import cache
 
 import pytest
 
+from kata.runner import Runner
 from kata.teacher.judging.grader import Grader
 from tests.projekt.cases import CASES, FIRST_CORPUS
 from tests.projekt.helpers import COURSE, ORIGINAL, STEPS, best_confinement, needs_original
 
 SAMPLE = int(os.environ.get("KATA_CAUSES_EVERY", 20))  # 1 checks every cause behind the fence
+AMPLE_SECONDS = 60  # so that only the counts bound a diagnosis, and the machine's speed fails no test
 
 
 def with_a_quick_sample(kind):
@@ -18,6 +20,12 @@ def with_a_quick_sample(kind):
     cases = [case for case in CASES if case.kind == kind]
     quick = {case.step: case for case in reversed(cases)}.values()
     return [pytest.param(case, id=str(case), marks=[] if case in quick else [pytest.mark.slow]) for case in cases]
+
+
+@pytest.fixture(scope="module")
+def runner():
+    with Runner(replace(COURSE, diagnosis_seconds=AMPLE_SECONDS)) as warm:
+        yield warm
 
 
 @pytest.fixture(scope="module")
@@ -69,7 +77,7 @@ def test_a_wrong_solution_fails_with_its_cause(case, runner, tmp_path):
 def test_the_verdict_is_the_same_behind_the_fence(case, fenced):
     """The cause is too. A sample shows that, and stands for the messy cases, to keep the suite short."""
     is_sampled = CASES.index(case) % SAMPLE == 0
-    result = fenced(case, diagnosis=COURSE.diagnosis_seconds * is_sampled)
+    result = fenced(case, diagnosis=AMPLE_SECONDS * is_sampled)
     assert result.passed == (case.kind == "right") and result.kind in ("", "wynik", "wyjatek", "modul", "limit")
     assert result.passed or bool(result.problem.special) == case.fitted, result.message
     if is_sampled and not case.fitted:  # for those, plain pytest also reruns the hidden test that failed
