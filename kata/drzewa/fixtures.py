@@ -16,7 +16,7 @@ from kata.plugin import COURSE
 
 _SAMPLE = pytest.StashKey[tuple[pd.DataFrame, pd.Series]]()
 _ROWS_OF_CLASS = {0: 160, 1: 81}
-_REPEATED_ROWS = 7
+_REPEATED_ROWS = 7  # with this many, task 6's forest is best on its middle fold, so the clues about folds differ
 
 
 def pytest_sessionstart(session: pytest.Session) -> None:

@@ -75,6 +75,10 @@ def _variant(use: Use) -> str:
     return repr({name: value for name, value in use.settings.items() if name not in HARMLESS})
 
 
+def _fold_sizes(given: Arguments) -> set[Sizes]:
+    return {(len(kept), len(held_out)) for kept, held_out in given["cv"].split(given["X"], given["y"])}
+
+
 def _other_model(model: Any, wanted: str) -> str:
     regressor = ", czyli regresor, który przewiduje liczby" if is_regressor(model) and "Classif" in wanted else ""
     return f"Kod trenuje {type(model).__name__}{regressor}, a opis wymaga {wanted}."
@@ -112,7 +116,7 @@ def _other_rows(fits: list[Use], given: Arguments, training: Training) -> str | 
 
 def _lost_rows(fits: list[Use], trace: Trace, given: Arguments) -> str | None:
     """Any split of the whole table, the code's own too, puts each row among the learnt or the scored ones."""
-    rows, parts = len(given["X"]), {len(part) for fold in given["cv"].split(given["X"], given["y"]) for part in fold}
+    rows, parts = len(given["X"]), {size for fold in _fold_sizes(given) for size in fold}
     held_out = [use for use in trace.predictions if not any(np.array_equal(use.rows, fit.rows) for fit in fits)]
     for variant in dict.fromkeys(map(_variant, fits)):
         own = [use for use in held_out if use.learnt_from and _variant(use) == variant]
@@ -184,7 +188,7 @@ def _on_other_folds(cv: Any) -> str:
 
 def _no_validation(fits: list[Use], trace: Trace, given: Arguments) -> str | None:
     """The folds are known by their sizes, which survive whatever the code does to the columns."""
-    folds = {(len(kept), len(held_out)) for kept, held_out in given["cv"].split(given["X"], given["y"])}
+    folds = _fold_sizes(given)
     for variant, width in dict.fromkeys((_variant(use), use.rows.shape[1]) for use in fits):
         own = [use for use in trace.predictions if (_variant(use), use.rows.shape[1]) == (variant, width)]
         judged = {(use.learnt_from, len(use.rows)) for use in own if use.learnt_from}
