@@ -6,10 +6,10 @@ from sklearn.model_selection import cross_val_score
 from sklearn.tree import DecisionTreeClassifier, plot_tree
 
 from kata.drzewa import views
+from kata.drzewa.alphas import pruning_paths, written
 from kata.drzewa.dane import foldy, kandydaci_alfa
 from kata.drzewa.synthetic import generate
 from kata.drzewa.table import FEATURES, LABEL
-from kata.drzewa.views.alphas import pruning_paths, written
 from kata.drzewa.views.trees import MOST_LEAVES, tree_figure
 from tests.projekt.helpers import COURSE, STEPS
 

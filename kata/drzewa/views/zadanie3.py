@@ -7,9 +7,9 @@ from matplotlib.figure import Figure
 from sklearn.tree import DecisionTreeClassifier, plot_tree
 
 from kata import pages
+from kata.drzewa.alphas import pruning_paths, written
 from kata.drzewa.dane import kandydaci_alfa
 from kata.drzewa.scene import ForQuestion, Scene, View, best_row, compare, scores_table, size_and_score
-from kata.drzewa.views.alphas import pruning_paths, written
 from kata.drzewa.views.trees import tree_figure
 
 
