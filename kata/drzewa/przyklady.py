@@ -31,3 +31,10 @@ def drzewo_o_glosach(X: pd.DataFrame, glosy: Sequence[int]) -> DecisionTreeClass
     """A tree that predicts these classes for these distinct rows. It is sure of its ones, but not of its zeros."""
     weights = [*np.full(len(X), 3), *(2 * (1 - np.array(glosy)))]
     return DecisionTreeClassifier(random_state=42).fit(pd.concat([X, X]), [*glosy, *[1] * len(X)], weights)
+
+
+@raz
+def drzewo_o_lisciach(chorzy: Sequence[int], **cechy: Sequence[float]) -> DecisionTreeClassifier:
+    """An unpruned tree, fitted on ten people at each of these points, of whom `chorzy` are ill."""
+    X = pd.DataFrame(cechy).iloc[np.repeat(range(len(chorzy)), 10)]
+    return DecisionTreeClassifier(random_state=42).fit(X, [int(n < ill) for ill in chorzy for n in range(10)])

@@ -19,6 +19,7 @@ from kata.pages import scene as generic
 View = generic.View
 ForQuestion = generic.ForQuestion
 BLUE, ORANGE = "#0072B2", "#D55E00"
+CLASSES = ("brak cukrzycy", "cukrzyca")  # by label; blue and orange, in every figure
 
 
 class Scene(generic.Scene):

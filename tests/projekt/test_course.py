@@ -29,8 +29,9 @@ def test_the_points_add_up():
         10,
         8,
         10,
+        10,
     ]
-    assert len(STEPS) == len(COURSE.steps) == 35
+    assert len(STEPS) == len(COURSE.steps) == 39
 
 
 @pytest.mark.parametrize("task", COURSE.tasks, ids=lambda task: task.name)

@@ -21,7 +21,7 @@ def sample(rows):
 
 def test_every_question_names_the_steps_that_bring_its_evidence():
     assert list(views.EVIDENCE) == [question.heading for question in COURSE.questions]
-    assert all(steps and not any(STEPS[name].extra for name in steps) for steps in views.EVIDENCE.values())
+    assert not any(all(STEPS[name].extra for name in steps) for steps in views.EVIDENCE.values())
     assert set(views.LONGEST_FIRST) <= {task.name for task in COURSE.tasks}
 
 

@@ -35,6 +35,11 @@ def _none_row_last(arguments: Arguments) -> Arguments:
     return {"tabela": table.sort_values("max_features", key=pd.isna, kind="stable").set_axis(table.index)}
 
 
+def _as_fractions(arguments: Arguments) -> Arguments:
+    patient = arguments["pacjent"]
+    return {"pacjent": patient.astype(float)} if patient.dtype.kind == "i" else {}
+
+
 def _shuffled(arguments: Arguments) -> Arguments:
     """A table of results gets another order and index, and the data another index."""
     rng = np.random.default_rng(1)
@@ -53,6 +58,7 @@ ASSUMPTIONS: dict[str, Recasting] = {
     _ORDER("wiersze są posortowane według ustawienia"): _by_setting,
     _ORDER("wiersz z None jest ostatni"): _none_row_last,
     _ORDER("najlepszy wiersz jest pierwszy"): _best_row_first,
+    "Ten pacjent ma same liczby całkowite, więc ułamek się w nim nie mieści. Użyj astype(float).": _as_fractions,
 }
 # Fresh forms, on which a repaired function must pass as well.
 DISGUISES: list[Recasting] = [_shuffled]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kata.diagnosis.evidence import Evidence
+from kata.diagnosis.evidence import Evidence, required
 from kata.diagnosis.models.fits import Training
 from kata.diagnosis.models.tracing import Trace
 from kata.verdict.values import zapis
@@ -49,6 +49,11 @@ def _other_names(trace: Trace, evidence: Evidence) -> str | None:
     return None
 
 
+def _not_of_the_missed(trace: Trace, evidence: Evidence) -> None:
+    """The general rules would take a column of whole numbers for the size of a model fitted on all the rows."""
+    required(evidence.wrong_result.part != "kolumna przeoczeni")
+
+
 _TREE, _FOREST, _BOOSTING = "DecisionTreeClassifier", "RandomForestClassifier", "HistGradientBoostingClassifier"
 TRAININGS = {
     **dict.fromkeys(["wytrenuj_pien", "porownaj_glebokosci", "ocen_alfy", "przewaga_przycinania"], Training(_TREE)),
@@ -59,4 +64,5 @@ TRAININGS = {
     "ocen_boosting": Training(_BOOSTING, {"tempa": "learning_rate", "iteracje": "max_iter"}, _only_pairs),
     "porownaj_waznosci": Training(_FOREST, own_rule=_other_permutation, called="Las"),
     "wplyw_szumu": Training(_FOREST, own_rule=_one_table),
+    "cena_prostoty": Training(_TREE, {"limity": "max_leaf_nodes"}, _not_of_the_missed),
 }

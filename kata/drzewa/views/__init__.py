@@ -14,7 +14,7 @@ EVIDENCE = {
     "Pytanie 2": ("ocen_liczbe_drzew", "ocen_boosting"),
     "Pytanie 3": ("ocen_liczbe_drzew",),
     "Pytanie 4": ("porownaj_waznosci",),
-    "Pytanie 5": ("porownaj_glebokosci", "ocen_boosting"),
+    "Pytanie 5": ("porownaj_glebokosci", "ocen_boosting", "cena_prostoty", "kto_ma_racje", "najblizsza_zmiana"),
     "Pytanie 6": ("ranking_gini",),
 }
 

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 
-from kata.drzewa.scene import BLUE, ORANGE
+from kata.drzewa.scene import BLUE, CLASSES, ORANGE
 
 _GRID = 250
 
@@ -29,8 +29,8 @@ def regions(model: Any, X: pd.DataFrame, y: pd.Series) -> Axes:
         interpolation="none",
         extent=(left, right, bottom, top),
     )
-    for label, name, colour, marker in ((0, "brak cukrzycy", BLUE, "o"), (1, "cukrzyca", ORANGE, "^")):
-        axes.plot(*X[y == label].to_numpy().T, marker, color=colour, markersize=2.5, label=name)
+    for label, colour, marker in ((0, BLUE, "o"), (1, ORANGE, "^")):
+        axes.plot(*X[y == label].to_numpy().T, marker, color=colour, markersize=2.5, label=CLASSES[label])
     axes.set(xlabel=X.columns[0], ylabel=X.columns[1])
     axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, frameon=False, markerscale=2)
     return axes
