@@ -11,7 +11,7 @@ _RETURN_A_NEW_OBJECT = {"sort_values", "sort_index", "assign", "fillna", "reinde
 _RETURN_A_NEW_OBJECT |= {"astype", "dropna", "drop", "rename", "sorted", "concat", "permutation", "sample"}
 _BOUNDS = {ast.Lt: ("<=", ast.LtE), ast.Gt: (">=", ast.GtE), ast.LtE: ("<", ast.Lt), ast.GtE: (">", ast.Gt)}
 _LOSSES = {
-    "round": "zaokrągla liczby, które muszą tu zostać dokładne",
+    "round": "zaokrągla tu bardziej, niż pozwala opis",
     "dropna": "usuwa każdy wiersz z pustą komórką, także potrzebny",
     "drop_duplicates": "usuwa wiersze o równych wartościach, a każdy z nich jest potrzebny",
     "abs": "usuwa minus, a wynik może być ujemny",
