@@ -15,6 +15,7 @@ from sklearn.model_selection import StratifiedKFold, train_test_split
 from sklearn.tree import DecisionTreeClassifier
 
 from kata.course import ENGINE, PACKAGED_COURSE, find_root, load_course
+from kata.drzewa.alphas import pruning_paths, written
 from kata.drzewa.table import FEATURES, LABEL, read_table
 
 
@@ -42,3 +43,9 @@ def kandydaci_alfa(X: pd.DataFrame, y: pd.Series) -> list[float]:
     """Do 12 wartości `ccp_alpha`: kwantyle (od 0.5 do 1) dodatnich alf ze ścieżki przycinania pełnego drzewa."""
     alfy = DecisionTreeClassifier(random_state=42).cost_complexity_pruning_path(X, y).ccp_alphas
     return np.unique(np.quantile(alfy[alfy > 0], np.linspace(0.5, 1, 12))).tolist()
+
+
+def zapis_alf(alfy: list[float], X: pd.DataFrame, y: pd.Series) -> list[str]:
+    """Każda alfa z tyloma cyframi, żeby przepisana dała to samo drzewo i ten sam wynik na foldach kursu."""
+    sciezki = pruning_paths(X, y, foldy())
+    return [written(alfa, sciezki) for alfa in alfy]

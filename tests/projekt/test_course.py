@@ -74,7 +74,7 @@ def test_the_questions_stand_in_the_stub_and_the_lesson_points_to_every_task():
     assert [
         question.heading
         for question in COURSE.questions
-        if not question.task and question.text not in lesson.replace("`", "")
+        if not question.task and f"**{question.heading}.** {question.text}" not in lesson.replace("`", "")
     ] == []
 
 

@@ -4,10 +4,12 @@ import ast
 import json
 import os
 import pickle
+import re
 import sys
 from types import SimpleNamespace
 
 import pytest
+from sklearn.tree import DecisionTreeClassifier
 
 from tests.projekt.helpers import ORIGINAL, ROOT
 
@@ -17,7 +19,7 @@ NOTEBOOK = ROOT / "lekcja" / "drzewa_i_lasy.ipynb"
 RESULTS = """
     y_ucz y_test przyklady zyski zysk_pnia warianty na_dwoch_cechach X_skos y_skos schodki prosta plytkie sciezka
     kandydaci przycinanie ciecia pominiete niezgoda osobno razem las boosting porownanie straty waznosci modele
-    osoba powody
+    osoba powody pien X_ucz X_test
 """
 
 
@@ -37,6 +39,12 @@ def assert_complete(cells):
 
 def test_committed_notebook_has_every_output_and_no_error_or_warning():
     assert_complete(code_cells(json.loads(NOTEBOOK.read_text("utf-8"))))
+
+
+def test_no_link_looks_like_code():
+    prose = "".join(line for cell in json.loads(NOTEBOOK.read_text("utf-8"))["cells"] for line in cell["source"])
+    links = re.findall(r"\[([^]]+)\]\((?:http|\.\./)", prose)
+    assert len(links) > 10 and [link for link in links if "`" in link] == []
 
 
 def test_committed_notebook_is_under_2_mb():
@@ -90,6 +98,10 @@ class TestClaims:
     def test_gain_has_a_clear_peak_and_the_stump_gains_at_least_that(self, lesson):
         assert lesson.zyski.max() > 2 * max(lesson.zyski[80], lesson.zyski[150])
         assert lesson.zysk_pnia >= lesson.zyski.max() - 1e-12
+
+    def test_two_leaves_and_depth_one_make_the_same_split(self, lesson):
+        by_depth = DecisionTreeClassifier(max_depth=1, random_state=42).fit(lesson.X_ucz, lesson.y_ucz).tree_
+        assert by_depth.threshold.tolist() == lesson.pien.tree_.threshold.tolist()
 
     def test_scaling_changes_nothing_and_entropy_little(self, lesson):
         _, scaled, entropy = lesson.warianty["zgodnosc_z_gini"]
@@ -176,3 +188,8 @@ class TestClaims:
         assert lesson.plytkie.predict(lesson.osoba).tolist() == [1]
         assert len(lesson.powody) == 3
         assert lesson.boosting.n_iter_ == 100
+
+    def test_ensembles_win_most_disputes_with_the_shallow_tree(self, lesson):
+        for model in (lesson.las, lesson.boosting):
+            answers = model.predict(lesson.X_test)
+            assert (answers == lesson.y_test)[answers != lesson.plytkie.predict(lesson.X_test)].mean() > 0.5
