@@ -13,10 +13,14 @@ def roughly(course: Course, content: bytes) -> Sheet:
     return split(course, text, guess_lines)
 
 
+def place(folder: Path) -> str:
+    return f"{folder.name}/{FILE_NAME}"
+
+
 def progress_line(course: Course, folder: Path) -> str:
     if not course.questions:
         return ""
     path = folder / FILE_NAME
     sheet = roughly(course, path.read_bytes() if path.is_file() else b"")
-    line = f"Odpowiedzi w {folder.name}/{FILE_NAME}: {len(sheet.answers)} z {len(course.questions)}."
+    line = f"Odpowiedzi w {place(folder)}: {len(sheet.answers)} z {len(course.questions)}."
     return f"{line} {sheet.doubt} Przywróć nagłówki i treść pytań, a plik zapisz w UTF-8." if sheet.doubt else line

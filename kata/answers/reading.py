@@ -20,10 +20,13 @@ def read_sheet(course: Course, content: bytes) -> Sheet:
         return replace(roughly(course, content), doubt=str(error))
 
 
+def sheet_in(course: Course, folder: Path) -> Sheet:
+    path = folder / FILE_NAME
+    return read_sheet(course, path.read_bytes() if path.is_file() else b"")
+
+
 def read_answers(course: Course, folder: Path | None) -> dict[Question, str]:
-    if not folder or not (folder / FILE_NAME).is_file():
-        return {}
-    return read_sheet(course, (folder / FILE_NAME).read_bytes()).answers
+    return sheet_in(course, folder).answers if folder else {}
 
 
 def _parsed_lines(lines: list[str]) -> dict[int, int]:

@@ -22,6 +22,7 @@ class Sheet:
     answers: dict[Question, str] = field(default_factory=dict)
     doubt: str = ""  # why the split may be wrong, in Polish
     text: str = ""
+    unplaced: tuple[Question, ...] = ()  # those whose section is gone, so that an answer could stand under another
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,8 @@ def split(course: Course, text: str, find_levels: Levels) -> Sheet:
         body = text[mark.end : page.starts[following.line] if following else None]
         parts.setdefault(mark.question, []).append(_without_template(body))
     bodies = {question: "\n\n".join(filter(None, parts.get(question, []))) for question in course.questions}
-    return Sheet({question: body for question, body in bodies.items() if re.search(r"[^\W_]", body)}, doubt, text)
+    answers = {question: body for question, body in bodies.items() if re.search(r"[^\W_]", body)}
+    return Sheet(answers, doubt, text, tuple(question for question in course.questions if question not in parts))
 
 
 class _Page:

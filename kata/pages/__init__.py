@@ -45,16 +45,16 @@ def table(rows: Iterable[Mapping[str, Any]], marked: Iterable[bool] = (), tall: 
     return block("table", cells, list(marked), tall)
 
 
-def figure(drawing: Any, caption: str, zoom: bool = False, tall: bool = False) -> Markup:
-    """A Figure or an Axes."""
-    if zoom and not drawing.figure.get_layout_engine():
-        drawing.figure.subplots_adjust(0.02, 0.02, 0.98, 0.94)
-    return block("figure", _svg(drawing), caption, zoom, tall)
+def figure(drawing: Any, caption: str, tall: bool = False, below: str = "") -> Markup:
+    """A Figure or an Axes. `below` is a block, such as a legend."""
+    return block("figure", _svg(drawing), caption, tall, below)
 
 
-def zoomable(drawing: Any, caption: str, start: float) -> Markup:
+def zoomable(drawing: Any, caption: str, start: float, below: str = "") -> Markup:
     """Enlarged, it opens at its own size and on its top edge, at `start`: 0 is the left end, and 1 the right."""
-    return block("figure", _svg(drawing), caption, True, False, start)
+    svg, (width, height) = _svg(drawing), drawing.figure.get_size_inches()
+    name = "rysunek-" + hashlib.sha256(f"{caption}{svg}".encode()).hexdigest()[:12]
+    return block("zoomable", svg, caption, below, name, round(width / height, 3), round(start, 5))
 
 
 def _svg(drawing: Any) -> str:

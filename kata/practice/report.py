@@ -1,7 +1,7 @@
 """`kata pokaz`: tests each step, runs those that pass on the whole table, and writes one page."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -9,7 +9,7 @@ from typing import Any
 import joblib
 
 from kata import pages
-from kata.answers.reading import read_answers
+from kata.answers.reading import sheet_in
 from kata.common.text import count
 from kata.course import Course, Task
 from kata.course.table import Table
@@ -23,7 +23,14 @@ _MOST_PROCESSES = 3  # each takes up to 400 MB, and the longest task bounds the 
 _ROWS_PER_LIMIT = 10_000
 
 
-def make_report(course: Course, tasks: Sequence[Task], folder: Path, table: Table) -> str:
+def tasks_on(page: Path, course: Course) -> list[Task]:
+    """Those that an earlier report shows, by its anchors."""
+    content = page.read_bytes() if page.is_file() else b""
+    return [task for task in course.tasks if f'<section id="{task.name}">'.encode() in content]
+
+
+def make_report(course: Course, wanted: Collection[Task], folder: Path, table: Table) -> str:
+    tasks = [task for task in course.tasks if task in wanted]
     course = replace(course, view_seconds=course.view_seconds * max(1, math.ceil(table.rows / _ROWS_PER_LIMIT)))
     entries = {task: Entry(course, task, folder, table.path) for task in tasks}
     reports = {task: report for task, entry in entries.items() if (report := entry.load())}
@@ -36,11 +43,11 @@ def make_report(course: Course, tasks: Sequence[Task], folder: Path, table: Tabl
         course=course,
         subject="wyniki",
         notes=_notes(course, table),
-        tasks=[task for task in course.tasks if task in tasks],
+        tasks=tasks,
         results=results,
         views={view.step: view for view in views},
         evidence=evidence.by_question(course, results, views),
-        answers=read_answers(course, folder),
+        sheet=sheet_in(course, folder),
         script=pages.script("viewer.js"),
     )
 

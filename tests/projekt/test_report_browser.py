@@ -1,6 +1,7 @@
 """The page of `kata pokaz` in Chromium, on a desktop and on a phone."""
 
 import base64
+import html
 import re
 import shutil
 from functools import cache
@@ -19,6 +20,7 @@ SCREENS = {
 WIDE_TABLE = "|" + "odchylenie_cv|" * 8 + "\n|" + "-|" * 8
 ANSWER = f"## Zadanie 3\n**Nie**, bo:\n\n- `liście`\n- <img src=x onerror='window.ran = 1'>\n\n{WIDE_TABLE}\n"
 BROKEN = "glosuj"
+OPEN = ".viewer:popover-open"
 LAYOUT = """svg => {
     document.body.innerHTML = svg;
     const sheet = document.querySelector("svg").getBoundingClientRect();
@@ -69,10 +71,10 @@ class Viewer:
     """The tree of depth 6, enlarged from the keyboard."""
 
     def __init__(self, page):
-        self.page, self.stage, self.picture = page, page.locator("#viewer .stage"), page.locator("#viewer img")
+        self.page, self.stage, self.picture = page, page.locator(f"{OPEN} .stage"), page.locator(f"{OPEN} .stage img")
         self.opener = page.get_by_role("button", name="Powiększ: max_depth=6")
         self.opener.press("Enter")
-        self.picture.wait_for()
+        page.locator(f"{OPEN} .stage img[style*=width]").wait_for()
         self.nodes = nodes_of(self.picture.get_attribute("src"), page.context.browser)
         self.root = min(self.nodes, key=lambda node: node["box"]["y"])
 
@@ -127,7 +129,7 @@ def test_every_step_and_question_has_something_to_show(path):
         "Pytanie 2": "Las, któremu.*Boosting o tempie",
         "Pytanie 3": "Jedno drzewo Las stu drzew",
         "Pytanie 4": r"obok kopii .* kopia \d",
-        "Pytanie 5": "głębokości do 4.*Najlepszy boosting",
+        "Pytanie 5": "głębokości do 4.*Najlepszy boosting.*Zobacz wyniki kroków cena_prostoty",
         "Pytanie 6": r"PatientID 0\.\d+ \(\d\.\) 0\.\d+ \(\d\.\)",
     }
     assert [q.heading for q in COURSE.questions if not re.search(expected[q.heading], beside[q.heading])] == []
@@ -135,7 +137,7 @@ def test_every_step_and_question_has_something_to_show(path):
 
 def test_the_page_fits_the_screen_and_its_pictures_and_links_work(page):
     assert page.evaluate("document.documentElement.scrollWidth") == page.viewport_size["width"]
-    assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 15
+    assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 21
     assert page.evaluate("[...document.links].every(link => document.getElementById(link.hash.slice(1)))")
 
 
@@ -166,13 +168,13 @@ def test_dragging_reaches_the_farthest_node(page):
         box = viewer.on_screen(node)
         if viewer.shows(node):
             break
-        across, down = (max(-250, min(250, way)) for way in (box["x"] - 60, box["y"] - 300))
-        viewer.gesture([(180 + across / 2, 350 + down / 2)], [(180 - across / 2, 350 - down / 2)])
+        across, down = (max(-250, min(250, way)) for way in (box["x"] - 60, box["y"] - 250))
+        viewer.gesture([(180 + across / 2, 280 + down / 2)], [(180 - across / 2, 280 - down / 2)])
     assert viewer.shows(node)
 
 
 def test_the_controls_zoom_and_stay_put(page):
-    viewer, buttons = Viewer(page), page.locator("#viewer button").all()
+    viewer, buttons = Viewer(page), page.locator(f"{OPEN} button").all()
     places, scales = [button.bounding_box() for button in buttons], []
     assert all(is_inside(place, {"x": 0, "y": 0, **page.viewport_size}) for place in places)
     for name in ("Przybliż", "Oddal", "Całość", "Początek"):
@@ -204,3 +206,46 @@ def test_the_keyboard_moves_zooms_and_closes(page):
     assert viewer.picture.bounding_box() == first
     page.keyboard.press("Escape")
     assert not viewer.stage.is_visible() and viewer.opener.evaluate("button => button === document.activeElement")
+
+
+def test_back_closes_the_figure_and_closing_leaves_no_step_in_the_history(page):
+    page.get_by_role("link", name="zadanie2", exact=True).click()
+    viewer = Viewer(page)
+    page.go_back()
+    viewer.stage.wait_for(state="hidden")
+    assert page.url.endswith("#zadanie2") and is_inside(
+        viewer.opener.bounding_box(), {"x": 0, "y": 0, **page.viewport_size}
+    )
+    Viewer(page)
+    page.get_by_role("button", name="Zamknij").click()
+    page.wait_for_function("() => history.state === null")
+    page.go_back()
+    assert page.url.endswith("r.html")
+
+
+def test_the_map_shows_the_place_and_leads_to_any_other(page):
+    viewer, overview, frame = Viewer(page), page.locator(f"{OPEN} .map"), page.locator(f"{OPEN} .map i")
+    leaf = max(viewer.nodes, key=lambda node: node["box"]["x"])
+    whole, shrink = overview.bounding_box(), overview.bounding_box()["width"] / viewer.picture.bounding_box()["width"]
+    x, y = (shrink * (leaf["box"][start] + leaf["box"][size] / 2) for start, size in (("x", "width"), ("y", "height")))
+    before = frame.bounding_box()
+    overview.click(position={"x": x, "y": y})
+    page.wait_for_function("([i, x]) => i.getBoundingClientRect().x > x", arg=[frame.element_handle(), before["x"]])
+    assert viewer.shows(leaf)
+    assert is_inside({"x": whole["x"] + x, "y": whole["y"] + y, "width": 0, "height": 0}, frame.bounding_box())
+
+
+def test_a_tree_opens_on_its_root_where_no_script_runs(browser, path):
+    """As JupyterLab shows a page."""
+    with browser.new_page(**SCREENS["desktop"]) as page:
+        source = html.escape(path.read_text("utf-8"))
+        page.set_content(f'<iframe sandbox="allow-same-origin" width=900 height=600 srcdoc="{source}"></iframe>')
+        frame = page.frame_locator("iframe")
+        frame.get_by_role("button", name="Powiększ: max_depth=6").click()
+        picture, stage = (frame.locator(f"{OPEN} {part}") for part in (".stage img", ".stage"))
+        root = min(nodes_of(picture.get_attribute("src"), browser), key=lambda node: node["box"]["y"])["box"]
+        corner = picture.bounding_box()
+        assert corner["width"] > 2000 and frame.locator(f"{OPEN} button:visible").all_inner_texts() == ["Zamknij"]
+        assert is_inside(root | {"x": root["x"] + corner["x"], "y": root["y"] + corner["y"]}, stage.bounding_box())
+        frame.get_by_role("button", name="Zamknij").click()
+        assert not stage.is_visible()

@@ -1,6 +1,7 @@
 from itertools import combinations
 
 import matplotlib.pyplot as plt
+import numpy as np
 import pytest
 from sklearn.model_selection import cross_val_score
 from sklearn.tree import DecisionTreeClassifier, plot_tree
@@ -69,3 +70,15 @@ def test_no_node_covers_another_or_leaves_the_sheet(layout, options):
     assert not any(first.overlaps(second) for first, second in combinations(boxes, 2))
     assert all(drawing.bbox.contains(*corner) for box in boxes for corner in box.corners())
     assert {node.get_fontsize() for node in nodes} == {11}
+
+
+@pytest.mark.parametrize("filled", [True, False])
+def test_a_node_has_the_colour_of_its_class_in_the_other_figures(filled):
+    tree = DecisionTreeClassifier(max_depth=3, random_state=42).fit(*sample(300))
+    drawing, axes = plt.subplots()
+    nodes = [text for text in plot_tree(tree, filled=filled, ax=axes) if text.get_bbox_patch()]
+    shown = tree_figure(tree, "drzewo", lambda: drawing)
+    red, _, blue, _ = np.array([node.get_bbox_patch().get_facecolor() for node in nodes]).T
+    lead_of_the_ill = np.diff(tree.tree_.value[:, 0]).ravel()
+    assert np.sign(red - blue).tolist() == np.sign(filled * lead_of_the_ill).tolist()
+    assert ("brak cukrzycy" in shown) == filled

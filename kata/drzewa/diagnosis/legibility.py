@@ -21,7 +21,7 @@ _LARGER = "Z dwóch równie bliskich progów wybierasz większy, a ma wygrać mn
 def _votes() -> Inputs:
     for seed in range(5):
         rng, X = np.random.default_rng(seed), pd.DataFrame({"a": range(40 + seed)})
-        tree, forest = (drzewo_o_lisciach(rng.choice([0, 5, 8, 10], len(X)), **X) for _ in range(2))
+        tree, forest = (drzewo_o_lisciach(rng.choice([0, 5, 8, 10], len(X)).tolist(), **X) for _ in range(2))
         yield tree, forest, X, pd.Series(rng.integers(0, 2, len(X)))
 
 

@@ -8,14 +8,18 @@ from typing import Any
 
 import numpy as np
 from markupsafe import Markup
+from matplotlib.colors import to_hex, to_rgba_array
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 from sklearn.tree import DecisionTreeClassifier
 
 from kata import pages
 from kata.common.text import count
+from kata.drzewa.scene import BLUE, CLASSES, ORANGE
 
 MOST_LEAVES = 200  # each adds about 4 kB to the page
+_FILLED = [(229, 129, 57), (57, 157, 229)]  # plot_tree's colours for the labels 0 and 1: the reverse of ours
+_DARKEST = 0.6  # black letters must stay legible
 _FONT = FontProperties(family="sans-serif", size=11)
 _LINE, _PADDING, _INCH = 14, 18, 72  # in points; the padding is a box's own and the gap beside it
 
@@ -31,7 +35,22 @@ def tree_figure(tree: DecisionTreeClassifier, name: str, draw: Callable[[], Any]
     axes = max(drawing.axes, key=lambda axes: len(_nodes(axes)))
     _spread_out(axes)
     root, frame = max(_nodes(axes), key=lambda node: node.xyann[1]), axes.get_position()
-    return pages.zoomable(drawing, caption, frame.x0 + root.xyann[0] * frame.width)
+    return pages.zoomable(drawing, caption, frame.x0 + root.xyann[0] * frame.width, in_our_colours(axes))
+
+
+def in_our_colours(axes: Any) -> str:
+    """Repaints what `filled=True` has painted, and returns the legend. Any other colours are the student's own."""
+    boxes = [node.get_bbox_patch() for node in _nodes(axes)]
+    inks = 1 - np.array([box.get_facecolor()[:3] for box in boxes])
+    theirs, ours = 1 - np.array(_FILLED) / 255, _DARKEST * (1 - to_rgba_array([BLUE, ORANGE])[:, :3])
+    labels = (inks[:, 0] > inks[:, 2]).astype(int)
+    strengths = inks.max(axis=1, keepdims=True) / theirs[labels].max(axis=1, keepdims=True)
+    if not inks.any() or not np.allclose(inks, strengths * theirs[labels], atol=0.01):
+        return ""
+    for box, ink in zip(boxes, strengths * ours[labels], strict=True):
+        box.set_facecolor(1 - ink)
+    colours = dict(zip(CLASSES, map(to_hex, 1 - ours), strict=True))
+    return pages.block("legend", colours, "Im mocniejszy kolor, tym czystszy węzeł.")
 
 
 def _nodes(axes: Any) -> list[Any]:

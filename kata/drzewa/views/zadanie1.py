@@ -7,6 +7,7 @@ from sklearn.tree import DecisionTreeClassifier, plot_tree
 
 from kata import pages
 from kata.drzewa.scene import Scene, View
+from kata.drzewa.views.trees import in_our_colours
 
 
 @cache
@@ -23,7 +24,7 @@ def wytrenuj_pien(scene: Scene) -> View:
     drawing = plt.figure(figsize=(6, 3.6))
     axes = drawing.add_axes((0, 0, 1, 1))
     plot_tree(_stump(scene), feature_names=list(scene.X), filled=True, precision=4, fontsize=11, ax=axes)
-    yield pages.figure(drawing, "Pień: drzewo z jednym podziałem", tall=True)
+    yield pages.figure(drawing, "Pień: drzewo z jednym podziałem", tall=True, below=in_our_colours(axes))
     yield f"Wynik pnia to {cross_val_score(_stump(scene), scene.X, scene.y, cv=scene.cv).mean():.4f}."
 
 

@@ -2,6 +2,7 @@ from collections.abc import Iterator
 from functools import cache
 
 import matplotlib.pyplot as plt
+import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 from sklearn.tree import DecisionTreeClassifier, plot_tree
@@ -20,9 +21,13 @@ def _table(scene: Scene) -> pd.DataFrame:
 
 
 @cache
+def _paths(scene: Scene) -> list[np.ndarray]:
+    return pruning_paths(scene.X, scene.y, scene.cv)
+
+
+@cache
 def _written(scene: Scene) -> dict[float, str]:
-    paths = pruning_paths(scene.X, scene.y, scene.cv)
-    return {alpha: written(alpha, paths) for alpha in _table(scene)["ccp_alpha"]}
+    return {alpha: written(alpha, _paths(scene)) for alpha in _table(scene)["ccp_alpha"]}
 
 
 def _chosen(scene: Scene) -> dict:
@@ -33,6 +38,15 @@ def _chosen(scene: Scene) -> dict:
 def ocen_alfy(scene: Scene) -> View:
     table = _table(scene)
     yield scores_table(table.assign(ccp_alpha=table["ccp_alpha"].map(_written(scene))), tall=True)
+    last, (_, *of_folds) = best_row(table.nlargest(1, "ccp_alpha")), _paths(scene)
+    still_split = sum(path[-1] > last["ccp_alpha"] for path in of_folds)
+    if last["liczba_lisci"] == 1 and still_split:
+        yield (
+            f"Drzewo z jednym liściem ma dokładność {max(scene.y.mean(), 1 - scene.y.mean()):.4f}, a w ostatnim "
+            f"wierszu stoi {last['srednia_cv']:.4f}. Liście liczymy bowiem w drzewie z całego zbioru, a wynik pochodzi "
+            "z drzew uczonych w foldach. Ostatnia alfa leży dokładnie na granicy, więc "
+            f"w {still_split} z {len(of_folds)} foldów pierwszy podział daje odrobinę więcej, niż kosztuje, i zostaje."
+        )
 
 
 def najlepsza_alfa(scene: Scene) -> View:
