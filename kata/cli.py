@@ -5,6 +5,7 @@ from kata.prerequisites import project, require_for_student
 
 require_for_student()  # ahead of the imports that would fail, which is why this file must parse in Python 3.8
 
+import secrets
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -16,7 +17,7 @@ from kata.course import ENGINE, BadInput, Fault
 from kata.course.table import checked_table
 from kata.sources.stubs import begun_tasks
 from kata.terminal import say
-from kata.terminal.options import Data, current_course, whole_number
+from kata.terminal.options import Data, current_course, html_file, task_called, tasks_called, whole_number
 from kata.terminal.polish_typer import Command, Group, TeachersCommand, in_polish
 
 app = typer.Typer(cls=Group, help="Narzędzia do ćwiczenia.", add_completion=False, rich_markup_mode=None)
@@ -24,6 +25,8 @@ verb = app.command(cls=Command)
 
 Solutions = Annotated[bool, typer.Option("--rozwiazania", help="Użyj rozwiązań wzorcowych.")]
 Folder = Annotated[Path | None, typer.Option(metavar="KATALOG", help="Użyj modułów z tego katalogu.")]
+Tasks = Annotated[list[str] | None, typer.Argument(metavar="[ZADANIE]...", help="Domyślnie wszystkie.")]
+_SEEDS = 10**15  # too many to find a paper test's seed by trying
 
 
 def _show_version(wanted: bool) -> None:
@@ -52,7 +55,9 @@ def sledz(rozwiazania: Solutions = False, zadania: Folder = None, dane: Data = N
 
 @verb
 def podpowiedz(
-    zadanie: Annotated[str, typer.Argument(metavar="ZADANIE", help="Na przykład zadanie3.")],
+    zadanie: Annotated[
+        str, typer.Argument(metavar="ZADANIE", help="Zadanie (zadanie3 albo 3) lub od razu krok (gini).")
+    ],
     krok: Annotated[str | None, typer.Argument(metavar="[KROK]", help="Domyślnie pierwszy niezaliczony.")] = None,
     poziom: Annotated[
         str, typer.Option(metavar="N", help="1: pomysł, 2: narzędzia, 3: plan.", show_default=False)
@@ -63,7 +68,10 @@ def podpowiedz(
     from kata.practice.hints import first_unpassed, give_hint
 
     course = current_course()
-    task = course.task(zadanie)
+    homes = [step.task for step in course.steps if step.name == zadanie]
+    if len(homes) > 1:
+        raise BadInput(f"Krok {zadanie} jest w kilku zadaniach. Podaj najpierw jedno z nich: {', '.join(homes)}.")
+    task, krok = (course.task(homes[0]), zadanie) if homes else (task_called(course, zadanie), krok)
     level = whole_number("--poziom", poziom, 1, max(1, *(len(step.hints) for step in task.steps)))
     if krok:
         give_hint(task.step(krok), level)
@@ -75,23 +83,44 @@ def podpowiedz(
 
 @verb
 def pokaz(
-    wybrane: Annotated[list[str] | None, typer.Argument(metavar="[ZADANIE]...", help="Domyślnie wszystkie.")] = None,
+    wybrane: Tasks = None,
     do: Annotated[Path | None, typer.Option(metavar="PLIK", help="Domyślnie raport.html.")] = None,
     rozwiazania: Solutions = False,
     zadania: Folder = None,
     dane: Data = None,
 ) -> None:
     """Uruchom swoje funkcje na całej tabeli i zapisz raport."""
-    from kata.practice.report import make_report
+    from kata.practice.report import make_report, tasks_on
 
     course = current_course()
-    folder, page = course.work_folder(rozwiazania, zadania), do or Path("raport.html")
-    named = [course.task(name) for name in wybrane or []]
-    if page.suffix.lower() not in (".html", ".htm") or page.is_dir() or not page.parent.is_dir():
-        raise BadInput(f"Nie można zapisać raportu jako {page}. Podaj plik .html w istniejącym katalogu.")
-    tasks = [task for task in course.tasks if task in named] or begun_tasks(course, folder)
+    folder, page = course.work_folder(rozwiazania, zadania), html_file(do or Path("raport.html"))
+    named = tasks_called(course, wybrane)
+    tasks = [*named, *tasks_on(page, course)] if named else begun_tasks(course, folder)
     page.write_text(make_report(course, tasks, folder, checked_table(course, dane)), "utf-8")
     say(f"Raport jest gotowy. Otwórz go w przeglądarce: {page.resolve()}")
+
+
+@verb
+def przepytaj(
+    wybrane: Tasks = None,
+    ziarno: Annotated[str | None, typer.Option(metavar="N", help="To samo ziarno daje te same pytania.")] = None,
+    arkusze: Annotated[str | None, typer.Option(metavar="N", help="Zapisz tyle arkuszy do druku i klucz.")] = None,
+    do: Annotated[Path | None, typer.Option(metavar="PLIK", help="Domyślnie arkusze.html.")] = None,
+) -> None:
+    """Odpowiedz na pytania, do których wystarczy ołówek."""
+    from kata.practice.drill import kinds_by_task, session, sheets
+
+    course = current_course()
+    kinds = kinds_by_task(course, tasks_called(course, wybrane))
+    seed = secrets.randbelow(_SEEDS) if ziarno is None else whole_number("--ziarno", ziarno, 0, _SEEDS)
+    if arkusze is not None:
+        number, page = whole_number("--arkusze", arkusze, 1, sheets.MOST_SHEETS), html_file(do or Path("arkusze.html"))
+        key = sheets.write_sheets(course, kinds, number, seed, page)
+        say(f"Arkusze do druku: {page.resolve()}\nKlucz: {key.resolve()}")
+    elif do:
+        raise BadInput("Opcja --do działa razem z opcją --arkusze=N.")
+    else:
+        session.drill([kind for own in kinds for kind in own], seed)
 
 
 @verb

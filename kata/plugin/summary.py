@@ -18,7 +18,7 @@ from kata.plugin import blame
 from kata.plugin.refusal import what_to_type
 from kata.plugin.selection import Selection, step_of
 from kata.sources.definitions import misplaced
-from kata.verdict import score
+from kata.verdict import onward, score
 from kata.verdict.problem import Event, Kind, Problem
 from kata.verdict.score import FAILED, Result
 from kata.verdict.wording import describe
@@ -142,14 +142,16 @@ class Summary:
         self._write("\n".join(self._what_next(results)))
 
     def _what_next(self, results: list[Result]) -> Iterator[str]:
+        course, folder, by_step = self._course, self._work.folder, {result.step: result for result in results}
+        if green := [task for task in course.tasks if onward.is_green(task, by_step)]:
+            yield from onward.after_a_green(green[-1], course, answers.place(folder))
         if todo := next((result.step for result in results if not result.passed), None):
             yield f'Następny krok: pytest -k "{todo.task} and {todo.name}"'
             if todo.hints:
                 yield f"Podpowiedź:    kata podpowiedz {todo.task} {todo.name}"
-            return
-        steps = self._course.steps
-        ahead = [step for step in steps[steps.index(results[-1].step) + 1 :] if not step.extra]
-        yield f"Dalej: pytest -k {ahead[0].task}" if ahead else "Dalej: kata pokaz"
+        else:
+            task = onward.next_task(course, folder, by_step)
+            yield f"Dalej: pytest -k {task.name}" if task else "Dalej: kata pokaz"
 
     def _write(self, text: str, style: str = "") -> None:
         # Pytest would escape a whole line if the console lacked one of its characters.

@@ -9,7 +9,7 @@ from rich.text import Text
 from kata import answers
 from kata.common.text import plain
 from kata.course import Course, Step, Task
-from kata.verdict import score
+from kata.verdict import onward, score
 from kata.verdict.score import Result
 from kata.verdict.wording import describe
 
@@ -60,6 +60,9 @@ class Screen:
         if len(self.known) == len(self.course.steps):
             total = score.total_in_words(list(self.known.values()))
             yield Text(f"{total} {answers.progress_line(self.course, self.folder)}", "bold")
+        if self.saved and onward.is_green(self.saved, self.known):
+            pointers = onward.after_a_green(self.saved, self.course, answers.place(self.folder))
+            yield from (Text(plain(line)) for line in pointers)
         todo = self._todo
         if not todo:
             yield Text("Wszystkie kroki zaliczone. Dalej: kata pokaz")

@@ -4,7 +4,7 @@ import ast
 import warnings
 from pathlib import Path
 
-from kata.course import Course, Task
+from kata.course import Course, Step, Task
 
 BAD_SOURCE = (SyntaxError, ValueError, RecursionError, MemoryError)
 
@@ -35,11 +35,12 @@ def is_stub(function: ast.FunctionDef) -> bool:
     return only_raises and getattr(getattr(raised, "func", raised), "id", "") == "NotImplementedError"
 
 
+def unwritten_steps(task: Task, folder: Path) -> list[Step]:
+    path = folder / f"{task.name}.py"
+    stubs = stub_lines(path)
+    return [step for step in task.steps if step.name in stubs or not path.is_file()]
+
+
 def begun_tasks(course: Course, folder: Path) -> list[Task]:
     """The main tasks, and those extras in which the student has written something."""
-
-    def is_untouched(task: Task) -> bool:
-        path = folder / f"{task.name}.py"
-        return not path.is_file() or {step.name for step in task.steps} <= stub_lines(path).keys()
-
-    return [task for task in course.tasks if not (task.extra and is_untouched(task))]
+    return [task for task in course.tasks if not task.extra or len(unwritten_steps(task, folder)) < len(task.steps)]

@@ -89,13 +89,13 @@ def copy_sample(name, folder):
     return shutil.copytree(SAMPLES / name, folder, ignore=shutil.ignore_patterns("__pycache__"))
 
 
-def run(*command, cwd=ROOT, **env):
+def run(*command, cwd=ROOT, input="", **env):
     environment = os.environ | {"PYTHONIOENCODING": "utf-8", "COLUMNS": "120"} | env
     return subprocess.run(
         [str(part) for part in command],
         cwd=cwd,
         env=environment,
-        stdin=subprocess.DEVNULL,
+        input=input,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         encoding=environment["PYTHONIOENCODING"],

@@ -107,6 +107,7 @@ def test_the_teachers_code_stays_home_but_for_what_the_bundles_grader_runs(tmp_p
             "sledz",
             "podpowiedz",
             "pokaz",
+            "przepytaj",
             "dane",
         ]
         assert not {"class.html", "feedback.html"} & {path.name for path in folder.rglob("*")}

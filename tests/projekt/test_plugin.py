@@ -38,7 +38,7 @@ def test_the_stubs_score_nothing_and_fit_on_a_screen(tmp_path):
 @pytest.mark.slow
 def test_the_solutions_score_everything_with_no_warning(tmp_path, data):
     done = run_pytest(tmp_path, "--rozwiazania", *data)
-    assert (done.returncode, done.score["punkty"], done.score["punkty_dodatkowe"]) == (0, 100, 40), done.stdout
+    assert (done.returncode, done.score["punkty"], done.score["punkty_dodatkowe"]) == (0, 100, 50), done.stdout
     assert "warning" not in done.stdout.lower()
 
 
@@ -141,3 +141,11 @@ def test_an_endless_loop_fails_its_step_once_and_is_named(tmp_path, code, method
     assert (done.returncode, states(done.score)) == (1, {"gini": "niezaliczony"})
     assert done.stdout.count("limit czasu (1 s)") == 1 and "zadanie1: gini" in done.stdout
     assert done.score["kroki"][0]["wiersz"] > 30 or code == LATE
+
+
+@pytest.mark.slow
+def test_a_green_task_points_to_its_results_and_its_question(tmp_path):
+    done = run_pytest(tmp_path, f"--zadania={make_work(tmp_path / 'z', ['zadanie3'])}", "-k", "zadanie3")
+    results, question, onward = done.stdout.splitlines()[-4:-1]
+    assert results.endswith("kata pokaz zadanie3") and onward == "Dalej: pytest -k zadanie1"
+    assert "Czy najlepsze z przyciętych" in question and "z/odpowiedzi.md, „Zadanie 3”" in question

@@ -97,13 +97,13 @@ def test_ctrl_c_stops_the_report_and_leaves_no_worker(tmp_path):
 @pytest.mark.slow
 @needs_original
 def test_the_original_table_gives_the_known_figures(tmp_path):
-    shown = parts(
-        report(tmp_path, "--rozwiazania", f"--dane={ORIGINAL}", *(t.name for t in COURSE.tasks if not t.extra))
-    )
+    shown = parts(report(tmp_path, "--rozwiazania", f"--dane={ORIGINAL}", "dodatek5", *"1234567"))
     known = {
         "odczytaj_korzen": ["Pregnancies <= 1.5"],
         "policz_podzial": ["0.4451", "0.0791", "0.4772", "0.1596"],
         "porownaj_glebokosci": ["2 4 2 0.8514", "4 16 4 0.8844", "6 54 6 0.8960", "None 579 19 0.8915"],
+        "ocen_alfy": ["liściem ma dokładność 0.6656", "stoi 0.7305", "w 3 z 5 foldów"],
+        "cena_prostoty": ["2 159 0.7763 4 566 0.8624 8 537 0.8889 16 449 0.9004 32 379 0.9079", "Mniej, bo 159"],
         "najlepsza_alfa": ["0.000354", "124 liście", "0.9088"],
         "przewaga_przycinania": ["0.8904"],
         "ocen_liczbe_drzew": ["50 0.9315", "100 0.9333", "200 0.9326"],
@@ -152,3 +152,25 @@ def test_a_step_that_needs_two_folds_brings_its_evidence_too(tmp_path):
     work = make_work(tmp_path / "z", ["zadanie4"], zadanie4=code)
     beside = evidence(report(tmp_path, "zadanie4", f"--zadania={work}", rows=200))
     assert "dokładność poza próbką" in beside["Pytanie 1"] and "Las stu drzew" in beside["Pytanie 3"]
+
+
+@pytest.mark.slow
+def test_showing_one_task_keeps_the_others_on_that_page(tmp_path):
+    work = make_work(tmp_path / "z", ["zadanie1", "zadanie3"])
+    first = parts(report(tmp_path, "1", f"--zadania={work}", rows=200))
+    both = parts(report(tmp_path, "zadanie3", f"--zadania={work}", rows=200))
+    assert list(both) == [step.name for name in ("zadanie1", "zadanie3") for step in COURSE.task(name).steps]
+    assert both["gini"] == first["gini"] and "nieczystość Giniego" in both["gini"]
+    assert re.search(r"jednym liściem ma dokładność 0\.6\d+, .* w \d z 5 foldów", both["ocen_alfy"])
+    make_work(work, ["zadanie1", "zadanie3"], zadanie1=definition("gini", "return 2"))
+    assert "niezaliczony" in parts(report(tmp_path, "zadanie3", f"--zadania={work}", rows=200))["gini"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kept", ["", "## Zadanie 2\n"])
+def test_an_answer_without_its_heading_is_shown_and_not_called_missing(tmp_path, kept):
+    work = make_work(tmp_path / "z")
+    (work / "odpowiedzi.md").write_text(f"Drzewo ma <60> liści.\n\n{kept}", "utf-8")
+    page = report(tmp_path, "zadanie3", f"--zadania={work}", rows=200)
+    assert "Brak odpowiedzi" not in page and "nie udało się odczytać" in evidence(page)["Zadanie 3"]
+    assert re.search("Przywróć nagłówki.*Drzewo ma <60> liści", words(page))

@@ -8,7 +8,8 @@ import pytest
 
 from kata.course import BadInput, Fault
 from kata.drzewa import download
-from tests.projekt.helpers import ROOT, STEPS, Background, definition, make_work, run_kata
+from kata.verdict.onward import next_task
+from tests.projekt.helpers import COURSE, ROOT, STEPS, Background, definition, make_work, run_kata
 
 
 @pytest.mark.slow
@@ -19,6 +20,31 @@ def test_a_hint_is_for_the_first_step_that_fails(tmp_path):
     )
     named = " ".join(run_kata("podpowiedz", "zadanie3", "wykres_alfy", "--poziom", "3").stdout.split())
     assert [hint in named for hint in STEPS["wykres_alfy"].hints] == [False, False, True]
+
+
+@pytest.mark.parametrize("words", [["wykres_alfy"], ["3", "wykres_alfy"], ["zadania/Zadanie3.py", "wykres_alfy"]])
+def test_a_hint_is_found_by_the_steps_name_or_the_tasks_number(words):
+    assert STEPS["wykres_alfy"].hints[0] in " ".join(run_kata("podpowiedz", *words).stdout.split())
+
+
+@pytest.mark.parametrize(
+    ("written", "passed", "onward"),
+    [
+        ("1", "zadanie1", "zadanie2"),
+        ("3", "zadanie3", "zadanie1"),
+        ("13", "zadanie3", "zadanie2"),
+        ("123", "zadanie3", "zadanie4"),
+        ("123", "przewaga_przycinania", "zadanie3"),
+        ("", "dodatek2", "zadanie1"),
+        ("124567", "zadanie7", "zadanie3"),
+        ("1234567", "zadanie7", None),
+        ("1234567", "dodatek1", None),
+    ],
+)
+def test_next_never_skips_unwritten_or_unchecked_work(tmp_path, written, passed, onward):
+    work = make_work(tmp_path, [f"zadanie{number}" for number in written])
+    steps = [step for step in COURSE.steps if passed in (step.task, step.name)]
+    assert next_task(COURSE, work, steps) == (onward and COURSE.task(onward))
 
 
 @pytest.mark.parametrize(
@@ -60,7 +86,8 @@ def test_watching_follows_every_kind_of_save(tmp_path):
         watcher.wait_until(started.exists)
         (work / "zadanie1.py.tmp").write_text(solved, "utf-8")
         (work / "zadanie1.py.tmp").replace(module)  # by renaming, in the middle of a run
-        assert "limit czasu" not in watcher.wait_for("Razem: 14 punktów")
+        screens = watcher.wait_for("Razem: 14 punktów")
+        assert "limit czasu" not in screens and "kata pokaz zadanie1" in screens
         (work / "dodatek1.py").write_bytes((ROOT / "rozwiazania" / "dodatek1.py").read_bytes())
         watcher.wait_for("Dodatki: 12 punktów")
         module.write_text(solved + definition("gini", "return 0"), "utf-8")  # dodatek1 imports it
