@@ -210,12 +210,11 @@ def test_the_keyboard_moves_zooms_and_closes(page):
 
 def test_back_closes_the_figure_and_closing_leaves_no_step_in_the_history(page):
     page.get_by_role("link", name="zadanie2", exact=True).click()
-    viewer = Viewer(page)
+    page.get_by_role("button", name="Powiększ: max_depth=6").evaluate("button => button.scrollIntoView()")
+    place, viewer = page.evaluate("scrollY"), Viewer(page)
     page.go_back()
     viewer.stage.wait_for(state="hidden")
-    assert page.url.endswith("#zadanie2") and is_inside(
-        viewer.opener.bounding_box(), {"x": 0, "y": 0, **page.viewport_size}
-    )
+    assert page.url.endswith("#zadanie2") and page.evaluate("scrollY") == place
     Viewer(page)
     page.get_by_role("button", name="Zamknij").click()
     page.wait_for_function("() => history.state === null")
