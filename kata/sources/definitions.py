@@ -6,10 +6,11 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from kata.common.python import is_stub, parse
 from kata.course import Course, Step
 from kata.sources.folder import files_in
 from kata.sources.notebooks import cells_of, is_notebook
-from kata.sources.stubs import is_stub, parse, stub_lines
+from kata.sources.stubs import stub_lines
 
 _LARGEST_FILE = 20_000_000
 

@@ -3,7 +3,7 @@
 import json
 from typing import NamedTuple
 
-from kata.sources.stubs import BAD_SOURCE
+from kata.common.python import BAD_SOURCE
 
 
 class Cell(NamedTuple):

@@ -1,20 +1,10 @@
-"""Parses a student's module, and tells an untouched stub in it."""
+"""Which of a student's steps are still untouched stubs."""
 
 import ast
-import warnings
 from pathlib import Path
 
+from kata.common.python import is_stub, parse
 from kata.course import Course, Step, Task
-
-BAD_SOURCE = (SyntaxError, ValueError, RecursionError, MemoryError)
-
-
-def parse(source: str | bytes) -> ast.Module | None:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(source)
-    except BAD_SOURCE:
-        return None
 
 
 def stub_lines(path: Path) -> dict[str, int]:
@@ -26,13 +16,6 @@ def stub_lines(path: Path) -> dict[str, int]:
     statements = module.body if module else []
     last_definitions = {node.name: node for node in statements if isinstance(node, ast.FunctionDef)}
     return {name: node.body[-1].lineno for name, node in last_definitions.items() if is_stub(node)}
-
-
-def is_stub(function: ast.FunctionDef) -> bool:
-    *before, last = function.body
-    raised = getattr(last, "exc", None)
-    only_raises = len(before) == (ast.get_docstring(function) is not None)
-    return only_raises and getattr(getattr(raised, "func", raised), "id", "") == "NotImplementedError"
 
 
 def unwritten_steps(task: Task, folder: Path) -> list[Step]:

@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from kata.common.python import parse
 from kata.course import Course, Step, Task
 from kata.sources.definitions import Definitions, definitions
 from kata.sources.notebooks import is_notebook
-from kata.sources.stubs import parse
 from kata.teacher.collecting.entries import Entry
 from kata.teacher.collecting.notebooks import from_notebook, from_script
 from kata.teacher.collecting.remarks import Remark, flag, note

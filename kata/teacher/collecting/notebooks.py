@@ -5,9 +5,9 @@ import re
 import warnings
 from collections.abc import Collection, Iterator
 
+from kata.common.python import BAD_SOURCE, parse
 from kata.sources.definitions import lines_of
 from kata.sources.notebooks import cells_of
-from kata.sources.stubs import BAD_SOURCE, parse
 from kata.teacher.collecting.uses import reached
 
 _MOST_TRANSFORMED = 500_000  # characters; IPython reads the whole cell anew for each line that it changes

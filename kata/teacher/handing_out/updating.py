@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
 from kata import answers
+from kata.common.python import is_stub, parse
 from kata.common.text import count
 from kata.course import BadInput, Course
-from kata.sources.stubs import is_stub, parse
 from kata.teacher.files.folders import Files
 
 MANIFEST = ".wydanie.json"  # a fingerprint of each file as it was handed out, which tells whether it is untouched

@@ -4,8 +4,8 @@ import ast
 import re
 import tomllib
 
+from kata.common.python import parse
 from kata.course import ENGINE, Course
-from kata.sources.stubs import parse
 from kata.teacher.files.course import fence_files, grader_files
 from kata.teacher.files.folders import digest, read_files
 

@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator, Mapping
 from pathlib import PurePosixPath
 
+from kata.common.python import parse
 from kata.course import Course
-from kata.sources.stubs import parse
 from kata.teacher.collecting.uses import DEFINITIONS, assigned_in, reached, used_by
 from kata.teacher.files.folders import Files, code_among
 
