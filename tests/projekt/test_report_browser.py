@@ -214,12 +214,11 @@ def test_back_closes_the_figure_and_closing_leaves_no_step_in_the_history(page):
     place, viewer = page.evaluate("scrollY"), Viewer(page)
     page.go_back()
     viewer.stage.wait_for(state="hidden")
-    assert page.url.endswith("#zadanie2") and page.evaluate("scrollY") == place
+    assert page.url.endswith("r.html") and page.evaluate("scrollY") == place
     Viewer(page)
     page.get_by_role("button", name="Zamknij").click()
     page.wait_for_function("() => history.state === null")
-    page.go_back()
-    assert page.url.endswith("r.html")
+    assert page.evaluate("navigation.currentEntry.index") == 1  # where the link has led
 
 
 def test_the_map_shows_the_place_and_leads_to_any_other(page):

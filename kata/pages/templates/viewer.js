@@ -32,6 +32,7 @@ class Viewer {
   }
 
   opened() {
+    history.replaceState(null, "", location.href.split("#")[0]);  // or coming back would jump to that anchor
     history.pushState(this.element.id, "");
     this.start();
   }
