@@ -14,6 +14,7 @@ from kata.common.errors import BadInput
 
 ENGINE = Path(__file__).resolve().parents[1]
 PACKAGED_COURSE = ENGINE / "_course"
+ENGINES_COURSE = PACKAGED_COURSE if PACKAGED_COURSE.is_dir() else ENGINE.parent  # that which the engine came with
 
 # Set before the libraries load. On tables this small, threads only fight over the cores; and no window may open.
 TEST_ENVIRONMENT = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MPLBACKEND": "Agg"}

@@ -10,6 +10,7 @@ from kata.common.addresses import ON_CREDENTIALS, has_credentials
 from kata.common.errors import BadInput
 from kata.course.entries import Entries
 from kata.course.model import ENGINE, Course, Question, Step, Task, Topic
+from kata.course.signatures import declared_functions, parameters_of
 
 # The default of [temat]. It lies with its topic, since the engine names none.
 DEFAULT_TOPIC = ENGINE / "drzewa" / "temat.toml"
@@ -58,7 +59,7 @@ def _course(root: Path, values: dict) -> Course:
         submission_seconds=_seconds(limits, "praca", 600),
         view_seconds=_seconds(limits, "pokaz", 300),
         diagnosis_seconds=limits.number("diagnoza", Course.diagnosis_seconds),
-        tasks=tuple(_task(name, task) for name, task in entries.named_tables("zadania", _TASK_KEYS)),
+        tasks=tuple(_task(root, name, task) for name, task in entries.named_tables("zadania", _TASK_KEYS)),
         questions=(),
         extras_weight=_exactly(grading.number("waga_dodatkow", 0)),
         best_attempt_counts=_best_attempt_counts(grading),
@@ -72,9 +73,6 @@ def _course(root: Path, values: dict) -> Course:
     questions = [_question(question, grading) for question in entries.listed_tables("pytania", _QUESTION_KEYS)]
     retired = [question for question in questions if question.task and course.is_retired(question.task)]
     asked = [question for question in questions if question not in retired]
-    for question in asked:
-        if question.task and question.task not in [task.name for task in course.tasks]:
-            warnings.append(f"kurs.toml: pytanie „{question.heading}” wskazuje nieznane zadanie {question.task}.")
     return replace(course, questions=tuple(asked), retired_questions=tuple(retired), warnings=tuple(warnings))
 
 
@@ -96,16 +94,20 @@ def _topic(root: Path, entries: Entries) -> Topic:
     return topic
 
 
-def _task(name: str, entries: Entries) -> Task:
+def _task(root: Path, name: str, entries: Entries) -> Task:
     extra = entries.value("dodatkowe", bool, False)
-    steps = [_step(name, step_name, step, extra) for step_name, step in entries.named_tables("kroki", _STEP_KEYS)]
+    listed = dict(entries.named_tables("kroki", _STEP_KEYS))
+    functions = {} if all("parametry" in step for step in listed.values()) else declared_functions(root, name)
+    steps = [_step(name, each, step, extra, functions.get(each)) for each, step in listed.items()]
     if not steps:
         raise ValueError(f"zadanie {name} nie ma żadnego kroku.")
     return Task(name, entries.value("tytul", str), extra, tuple(steps))
 
 
-def _step(task: str, name: str, entries: Entries, extra: bool) -> Step:
-    parameters = entries.value("parametry", str)
+def _step(task: str, name: str, entries: Entries, extra: bool, function: ast.FunctionDef | None) -> Step:
+    if not (function or "parametry" in entries):
+        raise ValueError(f"wymienia krok {name}, a w zadania/{task}.py nie ma takiej funkcji. Dopisz ją albo go usuń.")
+    parameters = entries.value("parametry", str, function and parameters_of(function))
     try:
         ast.parse(f"lambda {parameters}: None")
     except SyntaxError as error:

@@ -11,7 +11,7 @@ import pytest
 from kata.calling.observing import Examined
 from kata.checks import Funkcja
 from kata.course import Step, Task
-from kata.sources.stubs import begun_tasks, stub_lines
+from kata.sources.stubs import begun_tasks
 
 STEP = pytest.StashKey[Step]()
 SELECTION = pytest.StashKey["Selection"]()
@@ -53,13 +53,9 @@ class Selection:
     @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
         wanted = [step for task in self._wanted_tasks() for step in task.steps]
-        retired = self._retired_steps()
 
         def is_kept(item: pytest.Item) -> bool:
-            if STEP in item.stash:
-                return item.stash[STEP] in wanted
-            arguments = getattr(item, "fixturenames", [])
-            return not any((item.path.stem, name) in retired for name in arguments)
+            return step_of(item) in (None, *wanted)
 
         def turn(item: pytest.Item) -> tuple:
             """Imported tests run as they were written, not as imports are sorted, so that they still share calls."""
@@ -86,14 +82,6 @@ class Selection:
         words, tasks = self._config.option.keyword.lower().split(), [task.name for task in self._course.tasks]
         is_conjunction = all(re.fullmatch(r"\w+", word) and word not in ("or", "not") for word in words)
         return is_conjunction and task in tasks and any(word in tasks and word not in task for word in words)
-
-    def _retired_steps(self) -> set[tuple[str, str]]:
-        """Stubs that `kurs.toml` does not list, each with the name of its tests' module."""
-        return {
-            (f"test_{task.name}", name)
-            for task in self._course.tasks
-            for name in stub_lines(self._course.root / "zadania" / f"{task.name}.py")
-        }
 
     def _wanted_tasks(self) -> Sequence[Task]:
         """An untouched extra is left out, unless `-k` or a path asks for an extra or for one of their steps."""

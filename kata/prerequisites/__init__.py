@@ -13,7 +13,8 @@ from kata.prerequisites.libraries import numbers, unmet
 
 # All else in `dependencies` is taken to be needed by the tests.
 _MARKING_LIBRARIES = {"flask", "werkzeug", "pygments"}
-TEACHERS_LIBRARIES = {"tomlkit", "openpyxl", "cloudpickle", "filelock", "ipython", "dulwich"} | _MARKING_LIBRARIES
+TEACHERS_LIBRARIES = {"tomlkit", "openpyxl", "cloudpickle", "filelock", "ipython", "dulwich"}
+TEACHERS_LIBRARIES |= _MARKING_LIBRARIES | {"mutmut", "libcst"}
 _PAGES_LIBRARIES = {"jinja2", "markupsafe", "markdown-it-py", "latex2mathml", "nh3"}
 COMMANDS_LIBRARIES = {"typer", "rich", "pooch", "beautifulsoup4"} | _PAGES_LIBRARIES | TEACHERS_LIBRARIES
 

@@ -1,18 +1,16 @@
 """The teacher's verbs of the `kata` command. Each imports its own stage, so that a student's verb waits for none."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from kata.course import PACKAGED_COURSE, BadInput
+from kata.course import PACKAGED_COURSE, BadInput, Fault, find_root
 from kata.course.table import checked_table
 from kata.prerequisites import require_for_teacher
 from kata.terminal import say
-from kata.terminal.options import Data, current_course, whole_number
+from kata.terminal.options import Data, current_course, tasks_called, whole_number
 from kata.terminal.polish_typer import Command, TeachersGroup
 
 Unconfined = Annotated[
@@ -26,17 +24,54 @@ Trial = Annotated[bool, typer.Option("--na-probe", help="Tylko powiedz, co zosta
 repo = typer.Typer(cls=TeachersGroup, help="Pobierz repozytoria studentów, zaktualizuj je albo zwróć oceny.")
 
 
+def nowe(katalog: Annotated[Path, typer.Argument(metavar="KATALOG", help="Nowy albo pusty katalog.")]) -> None:
+    """Utwórz małe, działające ćwiczenie do przerobienia na własne."""
+    require_for_teacher()
+    from kata.teacher.authoring.starting import write_exercise
+
+    write_exercise(katalog)
+    say(f"Ćwiczenie jest w {katalog}. Przejdź tam i sprawdź je: kata zbadaj")
+
+
+def zbadaj(
+    wybrane: Annotated[
+        list[str] | None, typer.Argument(metavar="[ZADANIE]...", help="Uruchom testy tylko tych zadań.")
+    ] = None,
+    szybko: Annotated[bool, typer.Option("--szybko", help="Nie uruchamiaj testów.")] = False,
+    mutacje: Annotated[bool, typer.Option("--mutacje", help="Wypisz błędy, które testy by przepuściły.")] = False,
+) -> None:
+    """Sprawdź, czy pliki ćwiczenia zgadzają się ze sobą."""
+    require_for_teacher()
+    from kata.teacher.authoring.examining import examine
+
+    if szybko and mutacje:
+        raise BadInput("Opcje --szybko i --mutacje wykluczają się: podaj jedną z nich.")
+    root = find_root(PACKAGED_COURSE)
+    try:
+        course = current_course(root)
+        checked_table(course)
+    except BadInput as error:  # here that is a finding, and not a wrong call
+        raise Fault(f"Błąd: {error}") from error
+    tasks = tasks_called(course, wybrane) or course.tasks
+    examine(course, tasks, szybko)
+    if mutacje:
+        from kata.teacher.authoring.mutating import try_mutants
+
+        try_mutants(course, tasks)
+
+
 def wydaj(
     katalog: Annotated[Path, typer.Argument(metavar="KATALOG", help="Nowy katalog albo wcześniejsze wydanie.")],
     ukryte: Hidden = False,
     classroom50: Annotated[Path | None, typer.Option(metavar="KATALOG", help="Zapisz tu pakiet Classroom 50.")] = None,
 ) -> None:
     """Utwórz albo zaktualizuj repozytorium dla studentów."""
-    with _teachers_imports():
-        from kata.teacher.handing_out.repository import hand_out
+    require_for_teacher()
+    from kata.teacher.authoring.examining import require_agreement
+    from kata.teacher.handing_out.repository import hand_out
 
     course = current_course(PACKAGED_COURSE)
-    checked_table(course)
+    require_agreement(course)
     for folder, update in hand_out(course, katalog, ukryte, classroom50).items():
         say("\n".join([f"W {folder} było wcześniejsze wydanie.", *(update.lines() or ["Nic się nie zmieniło."])]))
     say(f"Repozytorium dla studentów: {katalog}")
@@ -68,8 +103,8 @@ def ocen(
     bez_piaskownicy: Unconfined = False,
 ) -> None:
     """Oceń prace całej grupy."""
-    with _teachers_imports():
-        from kata.teacher.whole_class import Request, grade_class
+    require_for_teacher()
+    from kata.teacher.whole_class import Request, grade_class
 
     course = current_course(PACKAGED_COURSE)
     processes = None if procesy is None else whole_number("--procesy", procesy, 1, 1000)
@@ -92,8 +127,8 @@ def powtorz(
     bez_piaskownicy: Unconfined = False,
 ) -> None:
     """Powtórz werdykt jednej pracy, na przykład przy odwołaniu."""
-    with _teachers_imports():
-        from kata.teacher.appeal import repeat
+    require_for_teacher()
+    from kata.teacher.appeal import repeat
 
     course = current_course(PACKAGED_COURSE)
     number = None if proba is None else whole_number("--proba", proba, 1, 10**6)
@@ -107,8 +142,8 @@ def przejrzyj(
     bez_przegladarki: Annotated[bool, typer.Option("--bez-przegladarki", help="Tylko wypisz adres strony.")] = False,
 ) -> None:
     """Sprawdź oznaczone prace i oceń odpowiedzi w przeglądarce."""
-    with _teachers_imports():
-        from kata.teacher.marking import review
+    require_for_teacher()
+    from kata.teacher.marking import review
 
     number = 0 if port is None else whole_number("--port", port, 1, 65535)
     review(current_course(PACKAGED_COURSE).root, wyniki, number, open_browser=not bez_przegladarki)
@@ -122,8 +157,8 @@ def pobierz(
     ],
 ) -> None:
     """Sklonuj albo odśwież repozytorium każdej osoby."""
-    with _teachers_imports():
-        from kata.teacher.repositories.fetching import fetch_all
+    require_for_teacher()
+    from kata.teacher.repositories.fetching import fetch_all
 
     fetch_all(current_course(PACKAGED_COURSE), prace, lista)
 
@@ -131,11 +166,12 @@ def pobierz(
 @repo.command(cls=Command)
 def aktualizuj(prace: Clones, ukryte: Hidden = False, na_probe: Trial = False) -> None:
     """Wyślij każdej osobie aktualne wydanie."""
-    with _teachers_imports():
-        from kata.teacher.repositories.updating import update_all
+    require_for_teacher()
+    from kata.teacher.authoring.examining import require_agreement
+    from kata.teacher.repositories.updating import update_all
 
     course = current_course(PACKAGED_COURSE)
-    checked_table(course)
+    require_agreement(course)
     update_all(course, prace, ukryte, na_probe)
 
 
@@ -149,20 +185,10 @@ def zwroc(
     na_probe: Trial = False,
 ) -> None:
     """Zapisz oceny w plikach OCENA.md, w gałęzi ocena."""
-    with _teachers_imports():
-        from kata.teacher.repositories.returning import return_all
+    require_for_teacher()
+    from kata.teacher.repositories.returning import return_all
 
     return_all(current_course(PACKAGED_COURSE), prace, wyniki, prywatne, na_probe)
 
 
-@contextmanager
-def _teachers_imports() -> Iterator[None]:
-    """Another exercise's `pyproject.toml` may not list the teacher's libraries, and then only the import can tell."""
-    require_for_teacher()
-    try:
-        yield
-    except ModuleNotFoundError as error:
-        raise BadInput(f"Polecenia osoby prowadzącej potrzebują modułu {error.name}. Zainstaluj go.") from error
-
-
-VERBS = (wydaj, ocen, przejrzyj, powtorz)
+VERBS = (nowe, zbadaj, wydaj, ocen, przejrzyj, powtorz)

@@ -100,7 +100,7 @@ def test_sheets_differ_in_their_numbers_alone_and_match_the_key(tmp_path, named)
     made = []
 
     def noted(kind):
-        return Kind(kind.task, kind.section, lambda rng: made.append((kind, kind.make(rng))) or made[-1][1])
+        return Kind(kind.task, lambda rng: made.append((kind, kind.make(rng))) or made[-1][1])
 
     kinds = [list(map(noted, own)) for own in kinds_by_task(COURSE, named)]
     key = write_sheets(COURSE, kinds, 90, 1, tmp_path / "a.html").read_text("utf-8")
@@ -123,7 +123,7 @@ def test_sheets_differ_in_their_numbers_alone_and_match_the_key(tmp_path, named)
 
 
 def test_more_sheets_than_variants_are_refused(tmp_path):
-    coin = Kind("zadanie1", "", lambda rng: Question("", rng.randrange(2), ""))
+    coin = Kind("zadanie1", lambda rng: Question("", rng.randrange(2), ""))
     with pytest.raises(BadInput, match="różnych arkuszy: 2"):
         write_sheets(COURSE, [[coin]], 3, 0, tmp_path / "a.html")
     assert list(tmp_path.iterdir()) == []

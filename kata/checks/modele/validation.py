@@ -9,16 +9,29 @@ import numpy as np
 import pandas as pd
 from sklearn import config_context
 from sklearn.base import BaseEstimator, clone, is_classifier
-from sklearn.model_selection import StratifiedKFold
+from sklearn.metrics import r2_score
+from sklearn.model_selection import KFold, StratifiedKFold
 
 from kata.checks import Wynik, pasuje, raz
 from kata.checks.comparing import Clues
 
 _KNOWN_FOLDS: dict[tuple, np.ndarray] = {}  # a run splits the same few tables some two hundred times
 
+Measure = Callable[[np.ndarray, np.ndarray], float]
+
+
+def _share_right(truth: Any, answers: np.ndarray) -> float:
+    return float(np.mean(answers == np.asarray(truth)))
+
+
+_NAMES: dict[Measure, str] = {_share_right: "dokładność", r2_score: "wartość R2"}
+
 
 class NierowneFoldy(StratifiedKFold):
-    """Folds of 1, 2, 3... parts of the rows. No splitter that a student could build in place of `cv` equals it."""
+    """Folds of 1, 2, 3... parts of the rows. No splitter that a student could build in place of `cv` equals it.
+
+    They keep the classes' shares, unless `y` is so varied that it holds no classes.
+    """
 
     def split(self, X: Any, y: Any, groups: Any = None) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         key = (self.n_splits, self.random_state, np.shape(X)[:1], repr(np.asarray(y).tolist()))
@@ -29,7 +42,8 @@ class NierowneFoldy(StratifiedKFold):
 
     def _fold_of_each_row(self, X: Any, y: Any) -> np.ndarray:
         fold_of_part = np.repeat(np.arange(self.n_splits), np.arange(1, self.n_splits + 1))
-        parts = StratifiedKFold(len(fold_of_part), shuffle=True, random_state=self.random_state).split(X, y)
+        splitter = StratifiedKFold if 2 * len(np.unique(y)) <= len(y) else KFold
+        parts = splitter(len(fold_of_part), shuffle=True, random_state=self.random_state).split(X, y)
         fold = np.empty(len(y), dtype=int)
         for owner, (_, rows) in zip(fold_of_part, parts, strict=True):
             fold[rows] = owner
@@ -37,15 +51,25 @@ class NierowneFoldy(StratifiedKFold):
 
 
 class Walidacja:
-    """The oracle: each setting fitted and scored fold by fold, by accuracy or, for a regressor, by R2."""
+    """The oracle: each setting fitted and scored fold by fold.
+
+    `miara` takes the true values and the predicted ones. By default it is accuracy or, for a regressor, R2.
+    """
 
     def __init__(
-        self, model: BaseEstimator, X: pd.DataFrame, y: pd.Series, cv: Any, ustawienia: Sequence[dict] = ({},)
+        self,
+        model: BaseEstimator,
+        X: pd.DataFrame,
+        y: pd.Series,
+        cv: Any,
+        ustawienia: Sequence[dict] = ({},),
+        miara: Measure | None = None,
     ):
         self._problem = model, X.to_numpy(), y.to_numpy()
         self._cv, self._settings = cv, list(ustawienia)
-        self._measure = "dokładność" if is_classifier(model) else "wartość R2"
-        self.wyniki = _scores(*self._problem, cv, self._settings)
+        self._measure = miara or (_share_right if is_classifier(model) else r2_score)
+        self._name = _NAMES.get(self._measure, f"wartość {self._measure.__name__}")
+        self.wyniki = _scores(*self._problem, cv, self._settings, self._measure)
         self.srednie = self.wyniki.mean(axis=1)
 
     @functools.cached_property
@@ -57,23 +81,23 @@ class Walidacja:
     def tropy(self) -> dict[str, Callable[[], np.ndarray]]:
         _, X, y = self._problem
         return {
-            f"To {self._measure} na wierszach, na których model się uczył, a nie z walidacji krzyżowej.": lambda: (
-                np.array([model.score(X, y) for model in self.modele])
+            f"To {self._name} na wierszach, na których model się uczył, a nie z walidacji krzyżowej.": lambda: np.array(
+                [self._measure(y, model.predict(X)) for model in self.modele]
             ),
-            f"To {self._measure} z połączonych foldów. Uśrednij wyniki poszczególnych foldów.": lambda: np.average(
-                self.wyniki, axis=1, weights=[len(rows) for _, rows in self._cv.split(X, y)]
+            f"To {self._name} z połączonych foldów. Uśrednij wyniki poszczególnych foldów.": lambda: _pooled(
+                *self._problem, self._cv, self._settings, self._measure
             ),
-            "To wynik najlepszego foldu, a nie średnia.": lambda: self.wyniki.max(axis=1),
+            "To najwyższy z wyników foldów, a nie średnia.": lambda: self.wyniki.max(axis=1),
             "To wynik ostatniego foldu, a nie średnia.": lambda: self.wyniki[:, -1],
             "To wynik pierwszego foldu, a nie średnia.": lambda: self.wyniki[:, 0],
-            "To wynik najsłabszego foldu, a nie średnia.": lambda: self.wyniki.min(axis=1),
+            "To najniższy z wyników foldów, a nie średnia.": lambda: self.wyniki.min(axis=1),
             "To suma wyników foldów, a nie średnia.": lambda: self.wyniki.sum(axis=1),
             "Sumę wyników dzielisz przez 5, a foldów może być inna liczba.": lambda: self.wyniki.sum(axis=1) / 5,
             "To mediana, a nie średnia.": lambda: np.median(self.wyniki, axis=1),
         }
 
     def sprawdz_srednie(self, tabela: Wynik, kolumna: str = "srednia_cv") -> None:
-        rule = f"Średnia {self._measure} modelu {type(self._problem[0]).__name__} na foldach z argumentu cv."
+        rule = f"Średnia {self._name} modelu {type(self._problem[0]).__name__} na foldach z argumentu cv."
         column = tabela.kolumna(kolumna)
         running = pd.Series(self.srednie).expanding().mean().tolist()
         clues = {
@@ -82,6 +106,8 @@ class Walidacja:
             "Wyniki foldów zbierają się z wiersza na wiersz. Zaczynaj listę od nowa dla każdego.": running,
             "To napisy, a nie liczby. Zaokrąglaj funkcją round.": [f"{mean:.4f}" for mean in self.srednie],
         }
+        if self._measure not in _NAMES:
+            clues["Wyniki mają przeciwny znak. Miary, których nazwa zaczyna się od neg_, są ujemne."] = -self.srednie
         column.rowna_sie(list(self.srednie), rule, {**self.tropy, **clues})
 
     def sprawdz_odchylenia(self, tabela: Wynik, kolumna: str = "odchylenie_cv") -> None:
@@ -102,14 +128,26 @@ class Walidacja:
 
 
 @raz
-def _scores(pattern: BaseEstimator, X: np.ndarray, y: np.ndarray, cv: Any, settings: list[dict]) -> np.ndarray:
-    score = dokladnosc if is_classifier(pattern) else type(pattern).score
+def _scores(
+    pattern: BaseEstimator, X: np.ndarray, y: np.ndarray, cv: Any, settings: list[dict], measure: Measure
+) -> np.ndarray:
     unfitted = [clone(pattern).set_params(**each) for each in settings]
     folds = [
-        [score(_fitted(model, X[training], y[training]), X[held_out], y[held_out]) for model in unfitted]
+        [measure(y[held_out], _fitted(model, X[training], y[training]).predict(X[held_out])) for model in unfitted]
         for training, held_out in cv.split(X, y)
     ]
     return np.array(folds).T
+
+
+@raz
+def _pooled(
+    pattern: BaseEstimator, X: np.ndarray, y: np.ndarray, cv: Any, settings: list[dict], measure: Measure
+) -> np.ndarray:
+    folds = list(cv.split(X, y))
+    truth = np.concatenate([y[held_out] for _, held_out in folds])
+    models = [clone(pattern).set_params(**each) for each in settings]
+    answers = ([_fitted(model, X[kept], y[kept]).predict(X[held_out]) for kept, held_out in folds] for model in models)
+    return np.array([measure(truth, np.concatenate(each)) for each in answers])
 
 
 @raz
@@ -130,7 +168,7 @@ def wytrenowany(model: BaseEstimator, X: Any, y: Any) -> Any:
 
 def dokladnosc(model: Any, X: Any, y: Any) -> float:
     """What `score` returns. On tables this small, that spends most of its time checking its input."""
-    return float(np.mean(model.predict(X) == np.asarray(y)))
+    return _share_right(y, model.predict(X))
 
 
 def sprawdz_roznice(

@@ -6,11 +6,15 @@ from typing import Any
 
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import NotFittedError
+from sklearn.metrics import get_scorer_names
 from sklearn.utils.validation import check_is_fitted
 
 from kata.diagnosis.evidence import Evidence, required
+from kata.verdict.words import nearest
 
-_MODULES = ("tree", "ensemble", "model_selection", "inspection", "metrics", "base", "pipeline", "preprocessing")
+_MODULES = ["tree", "ensemble", "model_selection", "inspection", "metrics", "base", "pipeline", "preprocessing"]
+_MODULES += ["linear_model", "neighbors", "svm", "cluster", "decomposition", "dummy"]
+_ALL_MEASURES = "Wszystkie nazwy podaje sklearn.metrics.get_scorer_names()."
 _NOT_FITTED = "Model nie został wytrenowany: brakuje wywołania fit."
 
 
@@ -27,7 +31,8 @@ def bad_parameter(evidence: Evidence) -> str | None:
     name, owner, given = required(found).groups()
     given = re.sub(r" at 0x\w+", "", given)
     if name == "scoring":
-        return f"Nie ma miary o nazwie {given}. Dokładność to 'accuracy', i jest ona domyślna."
+        close = nearest(given.strip("'"), get_scorer_names(), 0.7)
+        return f"Nie ma miary o nazwie {given}. " + (f"Czy chodzi o {close!r}?" if close else _ALL_MEASURES)
     if name in ("estimator", "decision_tree"):
         return f"Pierwszym argumentem {owner} ma być model, a jest {given[:40]}."
     whole = ""

@@ -1,6 +1,6 @@
 """What the code did, against the docstring: which model, rows, columns, folds and measure."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -29,8 +29,9 @@ class Training:
     model: str  # its class's name
     grids: Mapping[str, str] = field(default_factory=dict)  # by argument: the setting that takes each of its values
     own_rule: Callable[[Trace, Evidence], str | None] = lambda trace, evidence: None
-    scoring: str = "accuracy"
+    scoring: str = ""  # scikit-learn's name; by default the model's own `score`
     called: str = "Model"
+    sizes: Collection[str] = ()  # the result's columns that describe a model fitted on all of `X`
 
 
 def what_the_code_did(evidence: Evidence) -> str | None:
@@ -50,10 +51,11 @@ def what_the_code_did(evidence: Evidence) -> str | None:
         return cause or _other_rows(fits, given, training) or _other_values(fits, evidence)
     cause = cause or _lost_rows(fits, trace, given)
     if np.ndim(column := evidence.comparison.expected) and all(float(cell).is_integer() for cell in column):
-        return cause or _never_on_all_rows(fits, given)
+        is_a_size = evidence.comparison.part.removeprefix("kolumna ") in training.sizes
+        return cause or (_never_on_all_rows(fits, given) if is_a_size else None)
     validations = [arguments.get("cv") for arguments in trace.arguments_of(*_VALIDATIONS)]
     own_folds = [cv for cv in validations if _are_other_folds(cv, trace, given)]
-    cause = cause or _other_measure(trace, training)
+    cause = cause or _other_measure(trace, training.scoring, fits[0].model)
     # Beside a validation on the given folds, another one may only be printed, unless some model has no other.
     if own_folds and (len(own_folds) == len(validations) or _no_validation(fits, trace, given)):
         return cause or _on_other_folds(own_folds[0])
@@ -149,7 +151,6 @@ def _ranks(rows: np.ndarray) -> np.ndarray:
 
 
 def _never_on_all_rows(fits: list[Use], given: Arguments) -> str | None:
-    """For a column of whole numbers beside the scores, such as a model's size."""
     whole = [use for use in fits if len(use.rows) == len(given["X"])]
     if not whole:
         return "Ta liczba pochodzi z modelu uczonego na części wierszy: żaden nie uczy się na całym X."
@@ -160,15 +161,23 @@ def _never_on_all_rows(fits: list[Use], given: Arguments) -> str | None:
     return "Na całym X uczą się modele tylko dla części ustawień, a każdy wiersz potrzebuje własnego."
 
 
-def _other_measure(trace: Trace, training: Training) -> str | None:
-    wanted = "dokładności (accuracy)" if training.scoring == "accuracy" else f"mierze {training.scoring}"
-    scorings = [each.get("scoring") for each in trace.arguments_of("cross_val_score", "cross_validate")]
-    if scorings and all(isinstance(each, str) and each != training.scoring for each in scorings):
-        return f"Kod mierzy scoring={scorings[0]!r}, a opis mówi o {wanted}."
+def _other_measure(trace: Trace, scoring: str, model: Any) -> str | None:
+    own = "r2" if is_regressor(model) else "accuracy"
+    wanted = scoring or own
+    words = "dokładności (accuracy)" if wanted == "accuracy" else f"mierze {wanted.removeprefix('neg_')}"
+    scorings = [each.get("scoring") or own for each in trace.arguments_of("cross_val_score", "cross_validate")]
+    if scorings and all(isinstance(each, str) and _family(each) != _family(wanted) for each in scorings):
+        default = " (to miara domyślna)" * (scorings[0] == own)
+        return f"Kod mierzy scoring={scorings[0]!r}{default}, a opis mówi o {words}."
     measures = [name for name, _ in trace.tools if name.endswith("_score") and name not in _VALIDATIONS]
-    if measures and not scorings and f"{training.scoring}_score" not in measures:
-        return f"Kod mierzy {measures[0]}, a opis mówi o {wanted}."
+    if measures and not scorings and f"{wanted}_score" not in measures:
+        return f"Kod mierzy {measures[0]}, a opis mówi o {words}."
     return None
+
+
+def _family(scoring: str) -> str:
+    """Right code may take a root, or a square, itself."""
+    return scoring.removeprefix("neg_").removeprefix("root_")
 
 
 def _are_other_folds(cv: Any, trace: Trace, given: Arguments) -> bool:

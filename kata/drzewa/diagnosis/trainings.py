@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kata.diagnosis.evidence import Evidence, required
+from kata.diagnosis.evidence import Evidence
 from kata.diagnosis.models.fits import Training
 from kata.diagnosis.models.tracing import Trace
 from kata.verdict.values import zapis
@@ -49,14 +49,10 @@ def _other_names(trace: Trace, evidence: Evidence) -> str | None:
     return None
 
 
-def _not_of_the_missed(trace: Trace, evidence: Evidence) -> None:
-    """The general rules would take a column of whole numbers for the size of a model fitted on all the rows."""
-    required(evidence.wrong_result.part != "kolumna przeoczeni")
-
-
 _TREE, _FOREST, _BOOSTING = "DecisionTreeClassifier", "RandomForestClassifier", "HistGradientBoostingClassifier"
 TRAININGS = {
-    **dict.fromkeys(["wytrenuj_pien", "porownaj_glebokosci", "ocen_alfy", "przewaga_przycinania"], Training(_TREE)),
+    **dict.fromkeys(["wytrenuj_pien", "przewaga_przycinania"], Training(_TREE)),
+    **dict.fromkeys(["porownaj_glebokosci", "ocen_alfy"], Training(_TREE, sizes=["liczba_lisci", "glebokosc"])),
     **dict.fromkeys(["przewaga_nad_lasem", "ranking_gini"], Training(_FOREST)),
     "narysuj_drzewo": Training(_TREE, {"max_depth": "max_depth"}, _other_names),
     "ocen_liczbe_drzew": Training(_FOREST, {"liczby_drzew": "n_estimators"}),
@@ -64,5 +60,5 @@ TRAININGS = {
     "ocen_boosting": Training(_BOOSTING, {"tempa": "learning_rate", "iteracje": "max_iter"}, _only_pairs),
     "porownaj_waznosci": Training(_FOREST, own_rule=_other_permutation, called="Las"),
     "wplyw_szumu": Training(_FOREST, own_rule=_one_table),
-    "cena_prostoty": Training(_TREE, {"limity": "max_leaf_nodes"}, _not_of_the_missed),
+    "cena_prostoty": Training(_TREE, {"limity": "max_leaf_nodes"}),
 }

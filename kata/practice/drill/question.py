@@ -32,8 +32,8 @@ class Question:
 @dataclass(frozen=True)
 class Kind:
     task: str
-    section: str  # of the lesson
     make: Callable[[Random], Question]
+    section: str = ""  # of the lesson
 
 
 def decimal(number: Fraction | float) -> str:

@@ -37,7 +37,8 @@ def drill(kinds: Sequence[Kind], seed: int) -> None:
             say(f"Dobrze: {question.key}.", "green")
         else:
             say(f"Poprawna odpowiedź: {question.key}.", "red")
-            console.print(plain(f"{question.solution}\nLekcja, część „{kind.section}”. Takie pytanie jeszcze wróci."))
+            pointer = f"Lekcja, część „{kind.section}”. " if kind.section else ""
+            console.print(plain(f"{question.solution}\n{pointer}Takie pytanie jeszcze wróci."))
             waiting.append(kind)
     right = len(kinds) - len(waiting)
     say(f"\nDobre odpowiedzi: {right} z {asked}. Opanowane rodzaje pytań: {right} z {len(kinds)}.", "bold")

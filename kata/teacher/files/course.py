@@ -1,5 +1,6 @@
 """The files that running the tests needs. The hand-out, the Classroom 50 bundle and the sandbox start from these."""
 
+import tomllib
 from pathlib import Path
 
 from kata.course import ENGINE, PACKAGED_COURSE, Course
@@ -15,6 +16,20 @@ def grader_files(course: Course, hidden: bool = True, table: bytes | None = None
         files[course.topic.table] = course.data.read_bytes() if table is None else table
     files |= _engine_files() | _topic_files(course)
     return {name: content for name, content in files.items() if not _is_of_retired_task(name, course)}
+
+
+def self_contained_settings(course: Course) -> Files:
+    """`kurs.toml` with each step's parameters, for a copy whose stubs are missing or a student's own."""
+    content = (course.root / "kurs.toml").read_bytes()
+    tasks = tomllib.loads(content.decode("utf-8-sig"))["zadania"]
+    if lacking := [step for step in course.steps if "parametry" not in tasks[step.task]["kroki"][step.name]]:
+        import tomlkit  # the Classroom 50 grader has no such step, and no such library
+
+        document: dict = tomlkit.parse(content.decode("utf-8-sig"))
+        for step in lacking:
+            document["zadania"][step.task]["kroki"][step.name]["parametry"] = step.parameters
+        content = tomlkit.dumps(document).encode()
+    return {"kurs.toml": content}
 
 
 def fence_files() -> Files:

@@ -3,11 +3,9 @@
 from pathlib import Path
 
 from kata import answers
-from kata.answers.reading import read_answers
 from kata.common.files import remove_if_empty
-from kata.course import ENGINE, BadInput, Course
-from kata.sources.stubs import stub_lines
-from kata.teacher.files.course import fence_files, grader_files
+from kata.course import ENGINE, ENGINES_COURSE, BadInput, Course
+from kata.teacher.files.course import fence_files, grader_files, self_contained_settings
 from kata.teacher.files.folders import Files, read_files, write_files
 from kata.teacher.handing_out import tailoring
 from kata.teacher.handing_out.updating import Update, update, with_manifest
@@ -45,7 +43,6 @@ def hand_out(course: Course, folder: Path, hidden: bool, bundle: Path | None) ->
 
 def edition(course: Course, hidden: bool) -> Files:
     """All that a student gets."""
-    _check_course(course)
     return with_manifest(_students_files(course, hidden))
 
 
@@ -64,8 +61,8 @@ def _students_files(course: Course, hidden: bool) -> Files:
     files = _tailored_grader(course, hidden) | read_files(course.root, *stubs, "lekcja/*.ipynb", ".gitignore")
     files["README.md"] = tailoring.guide(course, _text(course, GUIDE)).encode()
     files |= {name: tailoring.settings((_TEMPLATES / template).read_bytes()) for name, template in _SETTINGS.items()}
-    sheet = f"zadania/{answers.FILE_NAME}"
-    if course.questions and (course.root / sheet).is_file():
+    if course.questions:
+        sheet = f"zadania/{answers.FILE_NAME}"
         files[sheet] = tailoring.answer_sheet(course, _text(course, sheet)).encode()
     return files
 
@@ -73,29 +70,22 @@ def _students_files(course: Course, hidden: bool) -> Files:
 def _bundle_files(course: Course) -> Files:
     files = _tailored_grader(course, hidden=True) | fence_files()
     files |= read_files(ENGINE.parent, *(f"kata/teacher/{module}.py" for module in _RUN_BY_CLASSROOM50))
-    files["requirements.txt"] = tailoring.test_requirements(_text(course, "pyproject.toml")).encode()
+    files["requirements.txt"] = tailoring.test_requirements(_project(course)).encode()
     return files | {"autograder.py": (_TEMPLATES / "autograder.py").read_bytes()}
 
 
 def _tailored_grader(course: Course, hidden: bool) -> Files:
-    project = tailoring.students_project(_text(course, "pyproject.toml"))
-    return grader_files(course, hidden) | {"pyproject.toml": project.encode()}
+    tailored = self_contained_settings(course) | {"pyproject.toml": _project(course).encode()}
+    return grader_files(course, hidden) | tailored
+
+
+def _project(course: Course) -> str:
+    engines = (ENGINES_COURSE / "pyproject.toml").read_text("utf-8-sig")
+    return tailoring.students_project(_text(course, "pyproject.toml"), engines)
 
 
 def _text(course: Course, name: str) -> str:
     return (course.root / name).read_text("utf-8-sig")
-
-
-def _check_course(course: Course) -> None:
-    if not (course.root / GUIDE).is_file() or not (course.root / "tests" / "ukryte").is_dir():
-        raise BadInput(f"{course.root} nie jest pełnym repozytorium kursu: brakuje przewodnika albo testów ukrytych.")
-    if missing := [pattern for pattern in course.topic.files if not any(course.root.glob(pattern))]:
-        raise BadInput(f"Nie ma plików, które kurs.toml wymienia w [temat]: {', '.join(missing)}.")
-    stubs = course.root / "zadania"
-    solved = [step.name for step in course.steps if step.name not in stub_lines(stubs / f"{step.task}.py")]
-    solved += [question.heading for question in read_answers(course, stubs)]
-    if solved:
-        raise BadInput(f"W {stubs} są już rozwiązane albo zmienione: {', '.join(solved)}. Przywróć puste zadania.")
 
 
 def _check_targets(folder: Path, bundle: Path | None) -> None:

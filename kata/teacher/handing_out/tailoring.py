@@ -19,7 +19,7 @@ _MAINTAINERS_TABLES = [
     ("tool", "importlinter"),
     ("tool", "hatch", "build", "targets", "wheel", "force-include"),
 ]
-_FOR_GRADING = ["cloudpickle>=3,<4", "ipython>=8.10,<10"]  # another exercise's pyproject.toml need not list them
+_FOR_GRADING = ["cloudpickle>=3,<4", "ipython>=8.10,<10"]  # students do not get these
 _FIGURE = re.compile(r"<!--(\w+)-->.*?<!---->", re.DOTALL)
 
 
@@ -59,16 +59,23 @@ def settings(template: bytes) -> bytes:
     return template.replace(b"PYTHON_VERSION", sysconfig.get_python_version().encode())
 
 
-def students_project(text: str) -> str:
-    document = tomlkit.parse(text)
+def students_project(courses: str, engines: str) -> str:
+    """The hand-out holds the engine in place of a dependency on it, so what its file lacks comes from the engine's."""
+    document: dict = tomlkit.parse(courses)
+    engine = tomllib.loads(engines)
+    engine["project"].pop("description", None)
+    for name, table in engine.items():
+        for key, value in table.items():
+            document.setdefault(name, {}).setdefault(key, value)
+    listed = dict.fromkeys([*engine["project"]["dependencies"], *document["project"]["dependencies"]])
+    unneeded = _among(listed, {engine["project"]["name"], *TEACHERS_LIBRARIES})
+    document["project"]["dependencies"] = [each for each in listed if each not in unneeded]
+    document["project"]["dependencies"].multiline(True)
     for *parents, name in _MAINTAINERS_TABLES:
-        table: dict = document
+        table = document
         for parent in parents:
             table = table.get(parent, {})
         table.pop(name, None)
-    dependencies = document.get("project", {}).get("dependencies", [])
-    for requirement in _among(dependencies, TEACHERS_LIBRARIES):
-        dependencies.remove(requirement)
     return tomlkit.dumps(document).rstrip() + "\n"
 
 

@@ -17,7 +17,7 @@ from kata.runner import Runner
 from kata.runner.scoring import MEMORY_LIMIT, grade_folder
 from kata.teacher.confinement import Confinement
 from kata.teacher.confinement.places import at_home
-from kata.teacher.files.course import fence_files, grader_files
+from kata.teacher.files.course import fence_files, grader_files, self_contained_settings
 from kata.teacher.files.folders import read_files, write_files
 from kata.teacher.judging.imports import with_optional_imports
 from kata.verdict import score
@@ -38,7 +38,7 @@ class Grader:
         start: Callable[..., Runner] = Runner,
     ) -> None:
         self.course, self.confinement, self._start = course, confinement, start
-        self._files = grader_files(course, table=table) | fence_files()
+        self._files = grader_files(course, table=table) | self_contained_settings(course) | fence_files()
         self._solutions = read_files(course.solutions, "**/*.py") if course.solutions else {}
         self._local, self._cleanup = threading.local(), ExitStack()
 

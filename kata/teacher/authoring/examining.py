@@ -1,0 +1,54 @@
+"""`kata zbadaj`."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from kata.common.text import count
+from kata.course import BadInput, Course, Fault, Task
+from kata.course.table import checked_table
+from kata.teacher.authoring import modules, texts, wiring
+from kata.teacher.authoring.findings import SETTINGS, Finding
+from kata.teacher.handing_out.repository import GUIDE
+from kata.terminal import say
+
+
+def require_agreement(course: Course) -> None:
+    """Before anything goes to students."""
+    if faults := _reported(_quick_findings(course)):
+        raise BadInput(f"Ćwiczenie ma {faults}, więc studenci niczego nie dostali. Sprawdzisz je przez kata zbadaj.")
+
+
+def examine(course: Course, tasks: Sequence[Task], is_quick: bool) -> None:
+    """The tests run only in a course that is sound on paper, where their failures can be believed."""
+    faults = _reported(_quick_findings(course))
+    if not (faults or is_quick):
+        from kata.teacher.authoring import running
+
+        steps = [step for task in tasks for step in task.steps]
+        faults = _reported(running.findings(replace(course, diagnosis_seconds=0), steps))
+    if faults:
+        raise Fault(f"Ćwiczenie ma {faults}.")
+    say("Pliki ćwiczenia zgadzają się ze sobą.", "green")
+    if not is_quick:
+        solutions = "Wzorcowe zaliczają wszystkie." if course.solutions else "Rozwiązań wzorcowych tu nie ma."
+        say(f"Puste funkcje nie zaliczają żadnego kroku. {solutions}", "green")
+
+
+def _quick_findings(course: Course) -> list[Finding]:
+    checked_table(course)
+    needed = ["conftest.py", "pyproject.toml", "zadania", "tests/jawne", "tests/ukryte", GUIDE, *course.topic.files]
+    remedy = f"Przywróć go. Pełne repozytorium ma wszystko, co tworzy kata nowe i co wymienia [temat] w {SETTINGS}."
+    if missing := [pattern for pattern in needed if not any(course.root.glob(pattern))]:
+        return [Finding(pattern, "Nie ma takiego pliku ani katalogu.", remedy) for pattern in missing]
+    if (course.root / "kata").is_dir() and not (course.root / "kata" / "teacher" / "authoring").is_dir():
+        remedy = "Zaktualizuj ją albo usuń; opisuje to CHANGELOG.md silnika."
+        return [Finding("kata", "To starsza kopia silnika, która zasłania zainstalowany.", remedy)]
+    return list(dict.fromkeys([*modules.findings(course), *wiring.findings(course), *texts.findings(course)]))
+
+
+def _reported(findings: Sequence[Finding]) -> str:
+    """The number of faults in words, if there are any."""
+    for finding in sorted(findings, key=lambda finding: finding.is_fault):
+        say(str(finding), "red" if finding.is_fault else "yellow")
+    faults = sum(finding.is_fault for finding in findings)
+    return count(faults, "błąd", "błędy", "błędów") if faults else ""

@@ -1,0 +1,23 @@
+"""One place where a course disagrees with itself."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+SETTINGS = "kurs.toml"
+
+
+@dataclass(frozen=True)
+class Finding:
+    file: str
+    what: str
+    remedy: str
+    is_fault: bool = True  # or else a warning, which stops nothing
+
+    def __str__(self) -> str:
+        return f"{'Błąd' if self.is_fault else 'Uwaga'}: {self.file}: {self.what}\n  {self.remedy}"
+
+
+def perhaps(name: str, known: Iterable[str]) -> str:
+    """A question to put before a remedy, if the name looks like a typo."""
+    return "".join(f"Czy chodzi o {close}? " for close in get_close_matches(name, list(known), 1, 0.75))
