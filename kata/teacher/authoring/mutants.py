@@ -1,4 +1,4 @@
-"""Small changes to a reference solution. The operators are mutmut's, with three of our own."""
+"""Small changes to a reference solution. The operators are mutmut's, with a few of our own."""
 
 import difflib
 from collections.abc import Iterator
@@ -80,6 +80,12 @@ def _changes(node: cst.CSTNode) -> Iterator[cst.CSTNode]:
         yield node.with_changes(value=_OPPOSITES[node.value])
     if isinstance(node, cst.Call) and len(node.args) == 1 and node.args[0].keyword:  # mutmut keeps a lone argument
         yield node.with_changes(args=[])
+    if isinstance(node, cst.Call) and isinstance(node.func, cst.Attribute):  # a method that is never called
+        yield node.func.value
+    if isinstance(node, cst.Integer) and node.evaluated_value:  # mutmut only adds one
+        yield node.with_changes(value=repr(node.evaluated_value - 1))
+    if isinstance(node, cst.Float) and node.evaluated_value:
+        yield from (node.with_changes(value=repr(node.evaluated_value * times)) for times in (0.5, 1.25))
 
 
 def _only_passes_none(node: cst.CSTNode, changed: cst.CSTNode) -> bool:
