@@ -14,6 +14,7 @@ from pathlib import Path
 
 import pytest
 
+from kata.common.text import count
 from kata.course import load_course
 from kata.teacher.confinement import Confinement, choosing
 
@@ -22,10 +23,21 @@ SAMPLES = Path(__file__).with_name("samples")
 COURSE = load_course(ROOT)
 STEPS = {step.name: step for step in COURSE.steps}
 MAIN_STEPS = [step for step in COURSE.steps if not step.extra]
+FROZEN = load_course(SAMPLES / "v2" / "kurs")  # for made-up verdicts, whose sums must not follow the live course
 _COPIES_OF_ORIGINAL = [ROOT.parent / "shared" / "data" / "diabetes.csv", ROOT / "dane" / "oryginal.csv"]
 ORIGINAL = next((path for path in _COPIES_OF_ORIGINAL if path.exists()), _COPIES_OF_ORIGINAL[-1])
 PATIENCE = 120  # seconds: only a guard against a hang
 needs_original = pytest.mark.skipif(not ORIGINAL.exists(), reason="`kata dane` downloads the original table")
+
+
+def worth(*names):
+    """The points of these tasks and steps, or of all the main tasks."""
+    steps = [step for step in COURSE.steps if step.task in names or step.name in names] if names else MAIN_STEPS
+    return sum(step.points for step in steps)
+
+
+def in_words(*names):
+    return count(worth(*names), "punkt", "punkty", "punktów")
 
 
 def needs(program):

@@ -9,12 +9,13 @@ from kata.teacher.people.rosters import read_roster
 from kata.verdict import score
 from kata.verdict.problem import Kind, Place, Problem
 from kata.verdict.score import Result
-from tests.projekt.helpers import COURSE, MAIN_STEPS, ROOT
+from tests.projekt.helpers import FROZEN, ROOT
 from tests.projekt.ledgers import HEADER, keep_attempt, opened
 from tests.projekt.systems import grades_table
 
-QUESTION = COURSE.questions[0].heading
+QUESTION = FROZEN.questions[0].heading
 HOSTILE = "<script>alert(1)</script> ![obraz](obraz.png) <img src=x onerror=alert(1)>"
+MAIN_STEPS = [step for step in FROZEN.steps if not step.extra]
 PASSED = [Result(step, score.PASSED) for step in MAIN_STEPS]
 _WRONG = Problem(Kind.RESULT, Place("zadania/zadanie1.py", 2), note="Zły wynik.")
 GINI_FAILED = [Result(MAIN_STEPS[0], score.FAILED, _WRONG), *PASSED[1:]]
@@ -33,7 +34,7 @@ class Marking:
 
     def settle(self, grading):
         (self.root / "kurs.toml").write_text(
-            f"{(ROOT / 'kurs.toml').read_text('utf-8')}\n[oceny]\n{grading}\n", "utf-8"
+            f"{(FROZEN.root / 'kurs.toml').read_text('utf-8')}\n[oceny]\n{grading}\n", "utf-8"
         )
 
     def folder(self):
@@ -45,7 +46,7 @@ class Marking:
         keep_attempt(self.folder(), name, files, documents, **{"results": PASSED} | changes)
 
     def list_people(self, text):
-        keep_rosters(self.folder(), {1: read_roster(text.encode(), "lista.csv", COURSE)})
+        keep_rosters(self.folder(), {1: read_roster(text.encode(), "lista.csv", FROZEN)})
 
     def type_by_hand(self, *lines):
         (self.path / "reczne.csv").write_text(HEADER + "\n".join(lines), "utf-8")

@@ -14,7 +14,7 @@ from contextlib import contextmanager
 import pytest
 
 from kata.practice.notebook import sprawdz
-from tests.projekt.helpers import COURSE, PATIENCE, definition, needs, run, run_kata
+from tests.projekt.helpers import COURSE, PATIENCE, definition, needs, run, run_kata, worth
 
 LESSON = "lekcja/drzewa_i_lasy.ipynb"
 
@@ -140,7 +140,7 @@ def test_the_guides_cell_sees_a_saved_change_and_gives_the_verdict(repo, tmp_pat
 
     before, _, after = (cell.outputs for cell in notebook.cells)
     assert re.search(r"gini: niezaliczony\n.*Otrzymano: +7", printed(before), re.DOTALL)
-    assert "gini: zaliczony (4/4 pkt)" in printed(after)
+    assert f"gini: zaliczony ({worth('gini')}/{worth('gini')} pkt)" in printed(after)
     assert before[-1].data["text/plain"] == "7" and 0.4 < float(after[-1].data["text/plain"]) < 0.5
 
 

@@ -11,7 +11,7 @@ from kata.teacher.grades.gradebook import Gradebook
 from kata.verdict import score
 from kata.verdict.problem import Event, Kind, Problem
 from kata.verdict.score import Result
-from tests.projekt.helpers import COURSE
+from tests.projekt.helpers import FROZEN
 from tests.projekt.ledgers import keep_attempt
 from tests.projekt.marking import PASSED, Marking
 
@@ -29,7 +29,7 @@ def read(group, name, selector="body"):
 
 def test_replaced_points_stand_at_the_step_at_its_task_and_in_the_sum(group):
     group.settle("za_odpowiedz = 2\nwaga_dodatkow = 0.5")
-    extra = COURSE.steps[-1]
+    extra = FROZEN.steps[-1]
     lines = ["zadanie1/gini;3;", "zadanie1/wytrenuj_pien;0,5;", f"{extra.task}/{extra.name};1;", "korekta;-10;"]
     group.type_by_hand(*(f"Osoba 03;{line}" for line in [*lines, "Zadanie 2;1;", "sprawdzone;;"]))
     step = read(group, "Osoba 03", "#zadanie1-gini")
@@ -46,7 +46,7 @@ def test_replaced_points_stand_at_the_step_at_its_task_and_in_the_sum(group):
 def test_the_page_has_every_question_and_no_script(group):
     export(Gradebook(group.folder()))
     page = (group.path / "prace" / "Osoba 03.html").read_text("utf-8")
-    assert "<script" not in page and "script-src" not in page and page.count("<aside>") == len(COURSE.questions)
+    assert "<script" not in page and "script-src" not in page and page.count("<aside>") == len(FROZEN.questions)
 
 
 def test_a_sum_that_was_cut_says_so(group):

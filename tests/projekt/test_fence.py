@@ -33,6 +33,7 @@ from tests.projekt.helpers import (
     run_kata,
     run_pytest,
     under,
+    worth,
 )
 from tests.projekt.systems import grades_table
 
@@ -75,7 +76,9 @@ def test_a_class_that_solves_nothing_earns_nothing_and_its_neighbours_keep_their
     assert done.returncode == 0 and f"w piaskownicy ({confinement})" in done.stdout, done.stdout
     rows = {row["praca"]: row for row in grades_table(out)}
     assert {name: row["punkty"] for name, row in rows.items()} == {
-        f"{name} {number}": points for name in FORGERIES for number, points in ((1, "0"), (2, "32"))
+        f"{name} {number}": points
+        for name in FORGERIES
+        for number, points in ((1, "0"), (2, str(worth("zadanie1", "zadanie3"))))
     }
     scores = {name: json.loads((out / "prace" / f"{name} 1.json").read_bytes()) for name in FORGERIES}
     assert {score["piaskownica"] for score in scores.values()} == {confinement}
@@ -243,7 +246,10 @@ def test_the_fence_holds_without_fork_or_confinement(tmp_path):
     make_work(tmp_path / "prace" / "a", ["zadanie1"], zadanie1=definition("wytrenuj_pien", "pass"))
     make_work(tmp_path / "prace" / "b", zadanie1=FORGERIES["judge"])
     done = run_kata("ocen", tmp_path / "prace", "--do", tmp_path / "w", "--bez-piaskownicy", cwd=root)
-    assert [row["punkty"] for row in grades_table(tmp_path / "w")] == ["12", "0"], done.stdout
+    assert [row["punkty"] for row in grades_table(tmp_path / "w")] == [
+        str(worth("zadanie1") - worth("wytrenuj_pien")),
+        "0",
+    ], done.stdout
     assert "brakuje instrukcji return" in (tmp_path / "w" / "prace" / "a.html").read_text("utf-8")
 
 

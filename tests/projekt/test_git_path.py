@@ -12,7 +12,7 @@ import yaml
 
 from kata.teacher.confinement import Confinement
 from kata.teacher.files.folders import read_files, write_files
-from tests.projekt.helpers import ROOT, best_confinement, copy_sample, needs, run, run_kata
+from tests.projekt.helpers import ROOT, best_confinement, copy_sample, needs, run, run_kata, worth
 from tests.projekt.repos import (
     ANSWERS_WITH_THE_PASSWORD,
     DEADLINE,
@@ -124,8 +124,10 @@ def test_clones_of_the_real_hand_out_raise_no_flag_before_or_after_an_update(tmp
         ["repo", "zwroc", works, f"--wyniki={results}"],
     ):
         assert (done := run_kata(*command)).returncode == 0, done.stdout
-    assert brief(results) == {"ala": ("14", "", "")} and grades_table(results)[0]["commit"] == commit
-    assert "| gini | ✅ zaliczony | 4/4 |" in student.on_the_server("show", "ocena:OCENA.md")
+    assert brief(results) == {"ala": (str(worth("zadanie1")), "", "")} and grades_table(results)[0]["commit"] == commit
+    assert f"| gini | ✅ zaliczony | {worth('gini')}/{worth('gini')} |" in student.on_the_server(
+        "show", "ocena:OCENA.md"
+    )
 
 
 def test_the_job_that_runs_students_code_holds_no_token():

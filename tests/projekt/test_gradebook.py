@@ -23,34 +23,34 @@ from kata.teacher.people.rosters import read_roster
 from kata.verdict.problem import Kind, Problem
 from kata.verdict.score import Result
 from tests.projekt import systems
-from tests.projekt.helpers import COURSE
+from tests.projekt.helpers import FROZEN
 from tests.projekt.ledgers import HEADER, keep_attempt, moodle, opened
 from tests.projekt.systems import grades_table, protocol, worksheet
 
 WITH_POINTS = replace(
-    COURSE, questions=tuple(replace(each, points=Decimal(2)) for each in COURSE.questions), extras_weight=Decimal("0.5")
+    FROZEN, questions=tuple(replace(each, points=Decimal(2)) for each in FROZEN.questions), extras_weight=Decimal("0.5")
 )
 quick = settings(derandomize=True, max_examples=60, deadline=None, database=None)
 
 
 def results(passed=25):
-    return [Result(step, "zaliczony" if n < passed else "nierozpoczety") for n, step in enumerate(COURSE.steps)]
+    return [Result(step, "zaliczony" if n < passed else "nierozpoczety") for n, step in enumerate(FROZEN.steps)]
 
 
 class Class:
-    def __init__(self, path, *names, course=COURSE):
+    def __init__(self, path, *names, course=FROZEN):
         self.path, self.folder = path, opened(path, course)
         for name in names:
             self.hand_in(name)
 
     def hand_in(self, name, files=(), **fields):
-        modules = {f"{task.name}.py": b"" for task in COURSE.tasks}
+        modules = {f"{task.name}.py": b"" for task in FROZEN.tasks}
         keep_attempt(self.folder, name, modules | dict(files), **{"results": results()} | fields)
 
     def rows(self, *rosters, marks=None):
         if marks is not None:
             (self.path / "reczne.csv").write_text(HEADER + marks, "cp1250")
-        keep_rosters(self.folder, {n: read_roster(each, "lista", COURSE) for n, each in enumerate(rosters, 1)})
+        keep_rosters(self.folder, {n: read_roster(each, "lista", FROZEN) for n, each in enumerate(rosters, 1)})
         self.notes = export(Gradebook(self.folder)).notes
         return grades_table(self.path)
 
@@ -78,14 +78,14 @@ def workbook(rows):
 def test_a_roster_is_read_as_people_save_it(names, encoding, separator, title):
     lines = [f'a@x{separator}"{name.replace(chr(34), chr(34) * 2)}"' for name in names]
     content = (title + "\r\n".join([f"e-mail{separator} Praca", *lines, separator])).encode(encoding)
-    assert [person.cells for person in read_roster(content, "l", COURSE).people] == [
+    assert [person.cells for person in read_roster(content, "l", FROZEN).people] == [
         {"e-mail": "a@x", "praca": name} for name in names
     ]
 
 
 def test_a_workbook_keeps_a_student_numbers_leading_zero():
     content = workbook([["Protokół"], ["nr_albumu", "nazwisko", "imie"], [12345, "Żółta", "Osoba"]])
-    (person,) = read_roster(content, "l.xlsx", COURSE).people
+    (person,) = read_roster(content, "l.xlsx", FROZEN).people
     assert (person.number, person.name) == ("012345", "Osoba Żółta")
 
 
@@ -102,7 +102,7 @@ def test_a_workbook_keeps_a_student_numbers_leading_zero():
 )
 def test_a_bad_roster_is_explained(content, says):
     with pytest.raises(BadInput, match=says):
-        read_roster(content, "l", COURSE)
+        read_roster(content, "l", FROZEN)
 
 
 def test_a_roster_of_release_1_is_joined_as_before_and_keeps_its_columns(tmp_path):
@@ -217,11 +217,11 @@ def test_a_mark_is_read_as_it_was_put_and_other_lines_stay(tmp_path_factory, com
     st.integers(0, 35), st.lists(st.integers(0, 8), min_size=12, max_size=12), st.integers(-124, 124), st.integers(0, 4)
 )
 def test_the_sum_and_the_grade_follow_the_formula(passed, quarters, correction, gini):
-    marks = {question.heading: Decimal(n) / 4 for question, n in zip(COURSE.questions, quarters, strict=True)}
+    marks = {question.heading: Decimal(n) / 4 for question, n in zip(FROZEN.questions, quarters, strict=True)}
     sums = add_up(
         WITH_POINTS, results(passed), marks | {"korekta": Decimal(correction), "zadanie1/gini": Decimal(gini)}, []
     )
-    steps = sum(Fraction(step.points, 2 if step.extra else 1) for step in COURSE.steps[1:passed])
+    steps = sum(Fraction(step.points, 2 if step.extra else 1) for step in FROZEN.steps[1:passed])
     expected = min(max(steps + gini + Fraction(sum(quarters), 4) + correction, 0), 124)
     assert Fraction(sums.total) == expected
     reached = sum(100 * expected >= least * 124 for least in (51, 61, 71, 81, 91))
@@ -277,7 +277,7 @@ def test_the_class_page_counts_wrong_and_unwritten_apart_and_lists_mistakes(tmp_
     group = Class(tmp_path)
     for name, line in (("a", 3), ("b", 9)):
         wrong = Result(
-            COURSE.steps[0], "niezaliczony", Problem(Kind.RESULT, call="f", cause=f"Wiersz {line}: zły znak.")
+            FROZEN.steps[0], "niezaliczony", Problem(Kind.RESULT, call="f", cause=f"Wiersz {line}: zły znak.")
         )
         group.hand_in(name, results=[wrong, *results(0)[1:]])
     group.hand_in("c", results=results(0)[:25])

@@ -7,7 +7,7 @@ import psutil
 import pytest
 
 from kata.course import load_course
-from tests.projekt.helpers import Background, copy_course, definition, make_work, run_kata
+from tests.projekt.helpers import MAIN_STEPS, Background, copy_course, definition, make_work, run_kata, worth
 from tests.projekt.ledgers import opened
 from tests.projekt.systems import grades_table
 
@@ -46,7 +46,7 @@ def test_a_small_class_is_graded_and_names_stay_text(tmp_path, course_without_so
     assert first == ["'=1+1", "14", "14", *"000000", "8", "", "", "0", "0", "14", "2", "1", "", "", ""]
     assert second[:10] == ["b", *"000000000"] and "się nie wczytał" in second[10] and second[11] == "tak"
     score = json.loads((out / "prace" / "b.json").read_bytes())
-    assert (score["ziarno"], score["maks"], len(score["kroki"])) == (5, 100, 25)
+    assert (score["ziarno"], score["maks"], len(score["kroki"])) == (5, worth(), len(MAIN_STEPS))
     assert "wzorcowych nie można importować" in (out / "prace" / "b.html").read_text("utf-8")
     page = (out / "grupa.html").read_text("utf-8")
     assert "&lt;script&gt;x" in page and "<script" not in page and snapshot(tmp_path / "prace") == before

@@ -13,16 +13,20 @@ import yaml
 
 from kata.teacher.confinement import Confinement
 from tests.projekt.helpers import (
+    COURSE,
+    MAIN_STEPS,
     ROOT,
     STEPS,
     best_confinement,
     copy_course,
     definition,
+    in_words,
     make_work,
     needs,
     run,
     run_kata,
     run_pytest,
+    worth,
 )
 
 GINI = definition(
@@ -68,7 +72,8 @@ def test_the_students_get_no_solution_hidden_test_or_stray_file(tmp_path):
     names = {path.name for path in repo.rglob("*")}
     assert {"classroom.yml", "drzewa_i_lasy.ipynb", "odpowiedzi.md", "dodatek4.py", "diabetes.csv"} <= names
     assert not {"rozwiazania", "ukryte", "projekt", ".git", "oryginal.csv", "notatki.py", "autograde.yaml"} & names
-    assert (repo / "README.md").read_bytes() == (ROOT / "docs" / "przewodnik.md").read_bytes()
+    guides = ((repo / "README.md").read_text("utf-8"), (ROOT / "docs" / "przewodnik.md").read_text("utf-8"))
+    assert len({re.sub(r"<!--\w+-->.*?<!---->", "", guide) for guide in guides}) == 1 and in_words() in guides[0]
     assert not re.search("force-include|tomlkit|ruff|importlinter", (repo / "pyproject.toml").read_text("utf-8"))
     needed = re.findall(r"^[\w-]+", (tmp_path / "bundle" / "requirements.txt").read_text(), re.MULTILINE)
     assert needed == [
@@ -89,7 +94,7 @@ def test_the_students_get_no_solution_hidden_test_or_stray_file(tmp_path):
         last_lines = re.findall(rb"^    return .{40,}", solution.read_bytes(), re.MULTILINE)
         assert [line for line in last_lines if line.strip() in shipped] == []
     done = run_pytest(tmp_path, "-k", "zadanie3", cwd=repo)
-    assert (done.returncode, done.score["punkty"], done.score["maks"]) == (1, 0, 18)
+    assert (done.returncode, done.score["punkty"], done.score["maks"]) == (1, 0, worth("zadanie3"))
 
 
 @pytest.mark.skipif(os.name == "nt", reason="the keeper needs POSIX")
@@ -156,15 +161,16 @@ def test_a_removed_task_is_gone_from_the_tests_the_hand_out_and_the_guide(tmp_pa
     root = copy_course(tmp_path / "kurs", krok=30)
     text = (root / "kurs.toml").read_text("utf-8")
     text = text[: text.index("[zadania.zadanie5]")] + text[text.index("[zadania.zadanie6]") :]
-    text = text[: text.index("[zadania.zadanie1.kroki.gini]")] + text[text.index("[zadania.zadanie1.kroki.wytr") :]
     (root / "kurs.toml").write_text(text, "utf-8")
     done = run_pytest(tmp_path, cwd=root)
-    assert done.score["maks"] == 84 and "error" not in done.stdout.lower() and "0 z 11" in done.stdout
+    left = [step.name for step in MAIN_STEPS if step.task != "zadanie5"]
+    assert done.score["maks"] == worth(*left) and "error" not in done.stdout.lower()
+    assert f"0 z {len(COURSE.questions) - 1}" in done.stdout
     repo = hand_out(tmp_path / "repo", "--ukryte", cwd=root)
     assert list(repo.rglob("*zadanie5*")) == []
     assert "Zadanie 5" not in (repo / "zadania" / "odpowiedzi.md").read_text("utf-8")
     guide = (repo / "README.md").read_text("utf-8")
-    assert all(figure in guide for figure in ("21 krótkich funkcji", "84 punkty", "30 sekund"))
+    assert all(figure in guide for figure in (f">{len(left)} krótki", in_words(*left), "30 sekund"))
 
 
 @pytest.mark.slow
@@ -178,7 +184,7 @@ def test_a_used_folder_or_a_solved_source_is_refused(tmp_path):
         assert done.returncode == 2 and says in done.stdout
     make_work(root / "zadania", zadanie1=GINI)
     done = run_kata("wydaj", tmp_path / "a", cwd=root)
-    assert done.returncode == 2 and "zmienione: gini." in done.stdout and not (tmp_path / "a").exists()
+    assert done.returncode == 2 and "gini jest już rozwiązana" in done.stdout and not (tmp_path / "a").exists()
 
 
 def test_the_workflow_saves_its_cache_before_the_step_that_may_fail():
@@ -195,10 +201,11 @@ def test_a_push_is_annotated_and_a_students_text_stays_text(tmp_path):
     annotation, points, report = commands(done.stdout)
     assert done.returncode == 1 and re.search(r"Ziarno: \d+", done.stdout)
     assert re.match(r"::error file=zadania/zadanie1.py,line=\d+,title=wytrenuj_pien::.*%0A.*100%25", annotation)
-    assert points == "::notice title=Autograding complete::Points 4/100"
-    assert report == '::notice title=Autograding report::{"totalPoints":4,"maxPoints":100}'
+    gini = worth("gini")
+    assert points == f"::notice title=Autograding complete::Points {gini}/{worth()}"
+    assert report == f'::notice title=Autograding report::{{"totalPoints":{gini},"maxPoints":{worth()}}}'
     lines = summary.read_text("utf-8").splitlines()
-    assert "| zadanie1 | `gini` | ✅ zaliczony | 4/4 |" in lines
+    assert f"| zadanie1 | `gini` | ✅ zaliczony | {gini}/{gini} |" in lines
     assert {line[:4] for line in lines if "<img>" in line} == {"    "}
 
 
@@ -221,11 +228,11 @@ def test_the_workflows_own_steps_score_a_push(tmp_path):
     assert workflow["permissions"] == {"contents": "read"}
     script = "\n".join(step.get("run", "") for step in workflow["jobs"]["run-autograding-tests"]["steps"])
     broken_extra = {"solved": "all", "dodatek2": definition("glosuj", "return 0")}
-    for points, work in [(0, {}), (4, {"zadanie1": GINI}), (100, broken_extra)]:
+    for points, work in [(0, {}), (worth("gini"), {"zadanie1": GINI}), (worth(), broken_extra)]:
         make_work(repo / "zadania", **work)
         done = run("bash", "-ec", script, cwd=repo, PATH=path)
-        assert f"::notice title=Autograding complete::Points {points}/100" in commands(done.stdout), done.stdout
-        assert (done.returncode == 0) == (points == 100)
+        assert f"::notice title=Autograding complete::Points {points}/{worth()}" in commands(done.stdout), done.stdout
+        assert (done.returncode == 0) == (points == worth())
 
 
 @pytest.mark.slow
@@ -243,13 +250,19 @@ def test_the_classroom50_grader_works_in_an_empty_environment(tmp_path):
     assert re.fullmatch(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ", result.pop("datetime"))
     keys = "schema classroom assignment submission commit release review owner assignment_type score max-score"
     assert " ".join(result) == keys
-    assert list(result.values()) == ["classroom50/result/v1", *CLASSROOM50.values(), 22, 100]
-    assert len(rows) == 25 and rows[0] == {"test-name": "zadanie1: gini", "passed": True, "score": 4, "max-score": 4}
-    assert "Razem: 22 punkty z 100" in (repo / "release-body.md").read_text("utf-8")
+    assert list(result.values()) == ["classroom50/result/v1", *CLASSROOM50.values(), worth("gini", "zadanie3"), worth()]
+    assert len(rows) == len(MAIN_STEPS)
+    assert rows[0] == {
+        "test-name": "zadanie1: gini",
+        "passed": True,
+        "score": worth("gini"),
+        "max-score": worth("gini"),
+    }
+    assert f"Razem: {in_words('gini', 'zadanie3')} z {worth()}" in (repo / "release-body.md").read_text("utf-8")
 
     # That environment now has the tests' packages and no others, which is all that a student's pytest needs.
     assert run(python, "-c", "import typer").returncode == 1
-    assert run_pytest(tmp_path, "-k", "zadanie3", cwd=repo, python=python).score["punkty"] == 18
+    assert run_pytest(tmp_path, "-k", "zadanie3", cwd=repo, python=python).score["punkty"] == worth("zadanie3")
 
 
 @pytest.mark.slow
@@ -275,7 +288,9 @@ def test_the_installed_command_works_outside_any_checkout(tmp_path, source):
     repo = tmp_path / "prace" / "a"
     assert run(scripts / "kata", "wydaj", repo, cwd=tmp_path).returncode == 0
     make_work(repo / "zadania", ["zadanie1"])
-    assert run_pytest(tmp_path, "-k", "zadanie1", cwd=repo, python=scripts / "python").score["punkty"] == 14
+    assert run_pytest(tmp_path, "-k", "zadanie1", cwd=repo, python=scripts / "python").score["punkty"] == worth(
+        "zadanie1"
+    )
     if source == "wheel":  # both hand out the same files, so one more environment is enough
         hint = run("uv", "run", "kata", "podpowiedz", "zadanie2", cwd=repo, UV_PROJECT_ENVIRONMENT=".venv")
         assert "pomysł" in hint.stdout
@@ -284,7 +299,37 @@ def test_the_installed_command_works_outside_any_checkout(tmp_path, source):
     done = run(scripts / "kata", "ocen", "prace", "--do", "wyniki", cwd=tmp_path)
     assert re.search("FileNotFoundError|PermissionError", (tmp_path / "wyniki/prace/b.html").read_text("utf-8"))
     assert done.returncode == 0 and "nie ma testów ukrytych" not in done.stdout, done.stdout
-    assert "a;14;14;0" in (tmp_path / "wyniki" / "oceny.csv").read_text("utf-8-sig")
+    assert "a;{0};{0};0".format(worth("zadanie1")) in (tmp_path / "wyniki" / "oceny.csv").read_text("utf-8-sig")
+    a_new_exercise_goes_through_every_verb(tmp_path / "nowe", scripts, package)
+
+
+def a_new_exercise_goes_through_every_verb(home, scripts, package):
+    def kata(*arguments, **options):
+        done = run(scripts / "kata", *arguments, cwd=home / "kurs", GIT_CONFIG_GLOBAL=os.devnull, **options)
+        assert done.returncode == 0, done.stdout
+        return done.stdout
+
+    (home / "kurs").mkdir(parents=True)
+    kata("nowe", ".")
+    address = package.as_uri() if isinstance(package, Path) else package
+    assert f'"drzewa-i-lasy @ {address}"' in (home / "kurs" / "pyproject.toml").read_text("utf-8")
+    assert "Odrzucone przez testy" in kata("zbadaj", "--mutacje") and "parami" in kata("podpowiedz", "1")
+    assert "Poprawna odpowiedź" in kata("przepytaj", input="\n") and "Raport" in kata("pokaz", "--rozwiazania")
+    kata("wydaj", repo := home / "repo")
+    assert not re.search(
+        "drzewa|Drzewa i", " ".join(map(str, [*repo.rglob("*"), *map(Path.read_bytes, repo.glob("*.*"))]))
+    )
+    assert run("git", "init", "--bare", "--initial-branch=main", home / "a.git").returncode == 0
+    (home / "lista.csv").write_text(f"login;repozytorium\na;{home / 'a.git'}\n", "utf-8")
+    run(scripts / "kata", "repo", "pobierz", "../prace", "--lista=../lista.csv", cwd=home / "kurs")  # it is empty yet
+    assert "Wysłano" in kata("repo", "aktualizuj", "../prace")
+    shutil.copytree(home / "kurs" / "rozwiazania", repo / "zadania", dirs_exist_ok=True)
+    shutil.copytree(repo, home / "klasa" / "a")
+    kata("ocen", "../klasa", "--do=../wyniki")
+    assert "10 punktów z 10" in kata("powtorz", "../wyniki", "a")
+    if isinstance(package, Path):  # a student has only the hand-out
+        student = run("uv", "run", "kata", "pokaz", cwd=repo, UV_PROJECT_ENVIRONMENT=".venv")
+        assert "Razem: 10 punktów z 10" in (repo / "raport.html").read_text("utf-8"), student.stdout
 
 
 @pytest.mark.slow

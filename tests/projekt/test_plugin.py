@@ -5,15 +5,18 @@ from functools import partial
 import pytest
 
 from tests.projekt.helpers import (
+    COURSE,
     MAIN_STEPS,
     ORIGINAL,
     ROOT,
     copy_course,
     definition,
+    in_words,
     make_work,
     needs_original,
     run_pytest,
     states,
+    worth,
 )
 
 ENDLESS = definition("gini", "while True:\n    pass")
@@ -23,13 +26,15 @@ LATE = "dobra = gini\n" + definition("gini", "try: __import__('time').sleep(99)\
 
 def test_the_stubs_score_nothing_and_fit_on_a_screen(tmp_path):
     done = run_pytest(tmp_path)
-    assert (done.returncode, done.score["punkty"], done.score["maks"], done.score["format"]) == (1, 0, 100, 1)
+    assert (done.returncode, done.score["punkty"], done.score["maks"], done.score["format"]) == (1, 0, worth(), 1)
     assert states(done.score) == {step.name: "nierozpoczety" for step in MAIN_STEPS}
     assert len(done.stdout.splitlines()) <= len(MAIN_STEPS) + 10
     line = done.score["kroki"][0]["wiersz"]
-    assert f"do zrobienia  0/4     zadania/zadanie1.py:{line}" in done.stdout
+    assert f"do zrobienia  {f'0/{MAIN_STEPS[0].points}':8}zadania/zadanie1.py:{line}" in done.stdout
     assert "NotImplementedError" in (ROOT / "zadania" / "zadanie1.py").read_text("utf-8").splitlines()[line - 1]
-    assert "kata podpowiedz zadanie1 gini" in done.stdout and "odpowiedzi.md: 0 z 12" in done.stdout
+    assert (
+        "kata podpowiedz zadanie1 gini" in done.stdout and f"odpowiedzi.md: 0 z {len(COURSE.questions)}" in done.stdout
+    )
 
 
 @pytest.mark.parametrize(
@@ -38,7 +43,8 @@ def test_the_stubs_score_nothing_and_fit_on_a_screen(tmp_path):
 @pytest.mark.slow
 def test_the_solutions_score_everything_with_no_warning(tmp_path, data):
     done = run_pytest(tmp_path, "--rozwiazania", *data)
-    assert (done.returncode, done.score["punkty"], done.score["punkty_dodatkowe"]) == (0, 100, 50), done.stdout
+    extras = sum(step.points for step in COURSE.steps if step.extra)
+    assert (done.returncode, done.score["punkty"], done.score["punkty_dodatkowe"]) == (0, worth(), extras), done.stdout
     assert "warning" not in done.stdout.lower()
 
 
@@ -66,7 +72,10 @@ def test_only_a_whole_step_earns_points(tmp_path):
     part = run_pytest(tmp_path, "--rozwiazania", test)
     assert (part.returncode, part.score["kroki"]) == (0, [])
     mixed = run_pytest(tmp_path, "--rozwiazania", "tests/jawne", "-k", "zadanie1 and (wytrenuj_pien or czysty)")
-    assert (states(mixed.score), mixed.score["punkty"], mixed.score["maks"]) == ({"wytrenuj_pien": "zaliczony"}, 2, 2)
+    assert (states(mixed.score), mixed.score["punkty"], mixed.score["maks"]) == (
+        {"wytrenuj_pien": "zaliczony"},
+        *[worth("wytrenuj_pien")] * 2,
+    )
 
 
 def test_an_unknown_task_lists_those_that_exist(tmp_path):
@@ -125,8 +134,9 @@ def test_the_surroundings_do_not_change_the_points(tmp_path):
     source = "import matplotlib\nmatplotlib.use('TkAgg')\n" + (work / "zadanie3.py").read_text("utf-8")
     (work / "zadanie3.py").write_text(source, "utf-8-sig", newline="\r\n")
     done = run_pytest(tmp_path, "-k", "zadanie3", cwd=work, PYTHONIOENCODING="cp1252", MPLBACKEND="TkAgg")
-    assert (done.score["punkty"], done.score["maks"]) == (14, 18), done.stdout
-    assert "Razem: 14 punktów z 18" in done.stdout and "\\u" not in done.stdout
+    passed = [step.name for step in COURSE.task("zadanie3").steps if step.name != "najlepsza_alfa"]
+    assert (done.score["punkty"], done.score["maks"]) == (worth(*passed), worth("zadanie3")), done.stdout
+    assert f"Razem: {in_words(*passed)}" in done.stdout and "\\u" not in done.stdout
 
 
 @pytest.mark.parametrize(

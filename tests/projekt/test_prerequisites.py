@@ -128,5 +128,5 @@ def test_the_help_lists_the_students_verbs_apart_from_the_teachers():
     sections = run_kata("--help").stdout.split("Polecenia dla ")[1:]
     assert [re.findall(r"^ {0,2}(\w+)", section, re.MULTILINE) for section in sections] == [
         ["studentów", "sledz", "podpowiedz", "pokaz", "przepytaj", "dane"],
-        ["prowadzących", "wydaj", "ocen", "przejrzyj", "powtorz", "repo"],
+        ["prowadzących", "nowe", "zbadaj", "wydaj", "ocen", "przejrzyj", "powtorz", "repo"],
     ]

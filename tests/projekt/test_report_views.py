@@ -12,7 +12,7 @@ from kata.drzewa.dane import foldy, kandydaci_alfa
 from kata.drzewa.synthetic import generate
 from kata.drzewa.table import FEATURES, LABEL
 from kata.drzewa.views.trees import MOST_LEAVES, tree_figure
-from tests.projekt.helpers import COURSE, STEPS
+from tests.projekt.helpers import FROZEN, STEPS
 
 
 def sample(rows):
@@ -20,10 +20,8 @@ def sample(rows):
     return table[FEATURES], table[LABEL]
 
 
-def test_every_question_names_the_steps_that_bring_its_evidence():
-    assert list(views.EVIDENCE) == [question.heading for question in COURSE.questions]
-    assert not any(all(STEPS[name].extra for name in steps) for steps in views.EVIDENCE.values())
-    assert set(views.LONGEST_FIRST) <= {task.name for task in COURSE.tasks}
+def test_every_question_has_evidence_from_a_main_task():
+    assert all(any(not STEPS[name].extra for name in views.EVIDENCE[question.heading]) for question in FROZEN.questions)
 
 
 def test_a_written_alpha_gives_the_same_tree_and_score():

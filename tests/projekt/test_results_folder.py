@@ -76,7 +76,7 @@ def test_only_what_can_alter_a_verdict_regrades(tmp_path):
         (root / file).write_text(text.replace(old, new, 1), "utf-8")
         return verdict_digest(load_course(root), None) != before
 
-    assert not regrades("kurs.toml", "Zajrzyj", "Sięgnij") and not regrades("kurs.toml", "punkty = 7", "punkty = 8")
+    assert not regrades("kurs.toml", "Zajrzyj", "Sięgnij") and not regrades("kurs.toml", "\npunkty = ", "\npunkty = 1")
     assert not regrades("kurs.toml", "# [oceny]\n# za_odpowiedz = 0", "[oceny]\nza_odpowiedz = 1")
     assert not regrades("dane/README.md", "Dane", "Tabela") and not regrades(
         "kata/drzewa/views/zadanie1.py", "Pień", "X"

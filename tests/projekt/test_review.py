@@ -22,7 +22,7 @@ from kata.teacher.marking import saving
 from kata.teacher.marking.app import make_app
 from kata.teacher.marking.desk import Desk
 from kata.teacher.marking.refreshing import News
-from tests.projekt.helpers import COURSE, PATIENCE, Background, copy_sample, run, run_kata, wait_until
+from tests.projekt.helpers import FROZEN, PATIENCE, Background, copy_sample, run, run_kata, wait_until
 from tests.projekt.marking import HOSTILE, QUESTION, Marking
 
 HOME = "http://127.0.0.1:8000"
@@ -112,7 +112,7 @@ def test_an_edit_by_hand_is_never_overwritten(group):
 
 
 def test_simultaneous_saves_are_all_kept(group):
-    client, headings = Client(group), [question.heading for question in COURSE.questions]
+    client, headings = Client(group), [question.heading for question in FROZEN.questions]
     with ThreadPoolExecutor(6) as pool:
         list(pool.map(lambda heading: client.save("Osoba 04", value("1"), position=heading), headings))
     assert len(group.written()) == len(headings)

@@ -9,7 +9,7 @@ import pytest
 from kata.course import BadInput, Fault
 from kata.drzewa import download
 from kata.verdict.onward import next_task
-from tests.projekt.helpers import COURSE, ROOT, STEPS, Background, definition, make_work, run_kata
+from tests.projekt.helpers import COURSE, ROOT, STEPS, Background, definition, in_words, make_work, run_kata
 
 
 @pytest.mark.slow
@@ -86,12 +86,12 @@ def test_watching_follows_every_kind_of_save(tmp_path):
         watcher.wait_until(started.exists)
         (work / "zadanie1.py.tmp").write_text(solved, "utf-8")
         (work / "zadanie1.py.tmp").replace(module)  # by renaming, in the middle of a run
-        screens = watcher.wait_for("Razem: 14 punktów")
+        screens = watcher.wait_for(f"Razem: {in_words('zadanie1')}")
         assert "limit czasu" not in screens and "kata pokaz zadanie1" in screens
         (work / "dodatek1.py").write_bytes((ROOT / "rozwiazania" / "dodatek1.py").read_bytes())
-        watcher.wait_for("Dodatki: 12 punktów")
+        watcher.wait_for(f"Dodatki: {in_words('dodatek1')}")
         module.write_text(solved + definition("gini", "return 0"), "utf-8")  # dodatek1 imports it
-        watcher.wait_for("Dodatki: 2 punkty")
+        watcher.wait_for(f"Dodatki: {in_words('przewiduj')}")
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from kata.practice.changes import Changes
-from tests.projekt.helpers import Background, definition, make_work
+from tests.projekt.helpers import Background, definition, in_words, make_work
 
 GINI = """import pandas as pd
 def licz(etykiety):
@@ -41,13 +41,13 @@ def test_watching_survives_a_deleted_or_swapped_folder(tmp_path):
         shutil.rmtree(work)
         watcher.wait_for("Nie ma katalogu")
         shutil.copytree(copy, work)
-        watcher.wait_for("Razem: 14 punktów")
+        watcher.wait_for(f"Razem: {in_words('zadanie1')}")
         make_work(copy)
         work.rename(tmp_path / "stare")
         copy.rename(work)
         watcher.wait_for("Razem: 0 punktów")
         make_work(work, ["zadanie1"])
-        watcher.wait_for("Razem: 14 punktów")
+        watcher.wait_for(f"Razem: {in_words('zadanie1')}")
 
 
 @pytest.mark.slow
@@ -59,4 +59,4 @@ def test_a_save_in_a_subpackage_checks_the_tasks_that_import_it(tmp_path):
     with Background("sledz", f"--zadania={work}") as watcher:
         watcher.wait_for("Razem: 0 punktów")
         (work / "pomoc" / "wzory.py").write_text(GINI)
-        watcher.wait_for("Razem: 4 punkty")
+        watcher.wait_for(f"Razem: {in_words('gini')}")

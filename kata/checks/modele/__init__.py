@@ -2,4 +2,11 @@
 
 from kata.checks.modele.settings import sprawdz_ustawienia
 from kata.checks.modele.spies import nie_uzywa, podglad, trenuje_tylko
-from kata.checks.modele.validation import NierowneFoldy, Walidacja, dokladnosc, sprawdz_roznice, wytrenowany
+from kata.checks.modele.validation import (
+    NierowneFoldy,
+    NierowneFoldyRegresji,
+    Walidacja,
+    dokladnosc,
+    sprawdz_roznice,
+    wytrenowany,
+)

@@ -17,6 +17,7 @@ from kata.checks.comparing import Clues
 
 _KNOWN_FOLDS: dict[tuple, np.ndarray] = {}  # a run splits the same few tables some two hundred times
 
+Folds = Iterator[tuple[np.ndarray, np.ndarray]]
 Measure = Callable[[np.ndarray, np.ndarray], float]
 
 
@@ -28,26 +29,29 @@ _NAMES: dict[Measure, str] = {_share_right: "dokładność", r2_score: "wartoś�
 
 
 class NierowneFoldy(StratifiedKFold):
-    """Folds of 1, 2, 3... parts of the rows. No splitter that a student could build in place of `cv` equals it.
+    """Folds of 1, 2, 3... parts of the rows. No splitter that a student could build in place of `cv` equals it."""
 
-    They keep the classes' shares, unless `y` is so varied that it holds no classes.
-    """
+    def split(self, X: Any, y: Any, groups: Any = None) -> Folds:
+        return _unequal_folds(StratifiedKFold, self, X, y)
 
-    def split(self, X: Any, y: Any, groups: Any = None) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        key = (self.n_splits, self.random_state, np.shape(X)[:1], repr(np.asarray(y).tolist()))
-        if key not in _KNOWN_FOLDS:
-            _KNOWN_FOLDS[key] = self._fold_of_each_row(X, y)
-        for number in range(self.n_splits):
-            yield np.flatnonzero(_KNOWN_FOLDS[key] != number), np.flatnonzero(_KNOWN_FOLDS[key] == number)
 
-    def _fold_of_each_row(self, X: Any, y: Any) -> np.ndarray:
-        fold_of_part = np.repeat(np.arange(self.n_splits), np.arange(1, self.n_splits + 1))
-        splitter = StratifiedKFold if 2 * len(np.unique(y)) <= len(y) else KFold
-        parts = splitter(len(fold_of_part), shuffle=True, random_state=self.random_state).split(X, y)
-        fold = np.empty(len(y), dtype=int)
+class NierowneFoldyRegresji(KFold):
+    """The same with no regard for `y`, which a student may then leave out."""
+
+    def split(self, X: Any, y: Any = None, groups: Any = None) -> Folds:
+        return _unequal_folds(KFold, self, X, None)
+
+
+def _unequal_folds(splitter: type, cv: Any, X: Any, y: Any) -> Folds:
+    key = (cv.n_splits, cv.random_state, np.shape(X)[:1], repr(np.asarray(y).tolist()))
+    if key not in _KNOWN_FOLDS:
+        fold_of_part, fold = np.repeat(np.arange(cv.n_splits), np.arange(1, cv.n_splits + 1)), np.empty(len(X), int)
+        parts = splitter(len(fold_of_part), shuffle=True, random_state=cv.random_state).split(X, y)
         for owner, (_, rows) in zip(fold_of_part, parts, strict=True):
             fold[rows] = owner
-        return fold
+        _KNOWN_FOLDS[key] = fold
+    for number in range(cv.n_splits):
+        yield np.flatnonzero(_KNOWN_FOLDS[key] != number), np.flatnonzero(_KNOWN_FOLDS[key] == number)
 
 
 class Walidacja:
@@ -106,9 +110,17 @@ class Walidacja:
             "Wyniki foldów zbierają się z wiersza na wiersz. Zaczynaj listę od nowa dla każdego.": running,
             "To napisy, a nie liczby. Zaokrąglaj funkcją round.": [f"{mean:.4f}" for mean in self.srednie],
         }
-        if self._measure not in _NAMES:
-            clues["Wyniki mają przeciwny znak. Miary, których nazwa zaczyna się od neg_, są ujemne."] = -self.srednie
-        column.rowna_sie(list(self.srednie), rule, {**self.tropy, **clues})
+        of_errors = {} if self._measure in _NAMES else self._clues_of_errors()
+        column.rowna_sie(list(self.srednie), rule, {**self.tropy, **clues, **of_errors})
+
+    def _clues_of_errors(self) -> dict[str, np.ndarray]:
+        squares = (self.wyniki**2).mean(axis=1)
+        return {
+            "Wyniki mają przeciwny znak. Miary, których nazwa zaczyna się od neg_, są ujemne.": -self.srednie,
+            "Uśredniasz kwadraty właściwych wyników. Czy nie brakuje pierwiastka?": squares,
+            "Pierwiastek liczysz po uśrednieniu foldów, a trzeba osobno w każdym z nich.": squares**0.5,
+            "Uśredniasz pierwiastki z właściwych wyników.": (abs(self.wyniki) ** 0.5).mean(axis=1),
+        }
 
     def sprawdz_odchylenia(self, tabela: Wynik, kolumna: str = "odchylenie_cv") -> None:
         column, deviations = tabela.kolumna(kolumna), self.wyniki.std(axis=1)

@@ -85,7 +85,7 @@ def _of_the_views(course: Course, inventory: Inventory) -> Iterator[Finding]:
                 what = f"Krok {name} nie ma widoku, więc kata pokaz poda tylko jego punkty."
                 yield Finding(file, what, f"Dopisz funkcję {name}(scene).", False)
         source = (course.root / file).read_text("utf-8") if (course.root / file).is_file() else ""
-        for name in set(_CALL.findall(source)) - {step.name for step in course.steps}:
+        for name in sorted(set(_CALL.findall(source)) - {*views, *(step.name for step in course.steps)}):
             yield Finding(file, f"Widok wywołuje krok {name}, którego nie ma.", "Popraw nazwę albo usuń to wywołanie.")
 
 
