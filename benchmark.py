@@ -309,12 +309,16 @@ def pobierz(scratch: Path) -> None:
     report("ocen again on those clones (floors)", in_floors(lambda: measure(*grading)[0], 3), 1.5)
 
 
+def zbadaj(_: Path) -> None:
+    report("zbadaj, its quick part (floors)", in_floors(lambda: measure(*KATA, "zbadaj", "--szybko")[0]), 2)
+
+
 def suite(_: Path) -> None:
     report("the README's test command (floors)", long_run(*PYTEST, "tests", "--rozwiazania", "-n", "2")[0], 45)
 
 
 if __name__ == "__main__":
-    every_part = (pytest, diagnosis, sledz, pokaz, ocen, regrade, przejrzyj, pobierz, suite)
+    every_part = (pytest, diagnosis, sledz, pokaz, ocen, regrade, przejrzyj, pobierz, zbadaj, suite)
     parts = {part.__name__: part for part in every_part}
     report("floor (s)", statistics.median(floor() for _ in range(3)))
     for name in sys.argv[1:] or parts:
