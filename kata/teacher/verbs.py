@@ -1,6 +1,8 @@
 """The teacher's verbs of the `kata` command. Each imports its own stage, so that a student's verb waits for none."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -26,8 +28,8 @@ repo = typer.Typer(cls=TeachersGroup, help="Pobierz repozytoria studentów, zakt
 
 def nowe(katalog: Annotated[Path, typer.Argument(metavar="KATALOG", help="Nowy albo pusty katalog.")]) -> None:
     """Utwórz małe, działające ćwiczenie do przerobienia na własne."""
-    require_for_teacher()
-    from kata.teacher.authoring.starting import write_exercise
+    with _teachers_imports():
+        from kata.teacher.authoring.starting import write_exercise
 
     write_exercise(katalog)
     say(f"Ćwiczenie jest w {katalog}. Przejdź tam i sprawdź je: kata zbadaj")
@@ -41,8 +43,8 @@ def zbadaj(
     mutacje: Annotated[bool, typer.Option("--mutacje", help="Wypisz błędy, które testy by przepuściły.")] = False,
 ) -> None:
     """Sprawdź, czy pliki ćwiczenia zgadzają się ze sobą."""
-    require_for_teacher()
-    from kata.teacher.authoring.examining import examine
+    with _teachers_imports():
+        from kata.teacher.authoring.examining import examine
 
     if szybko and mutacje:
         raise BadInput("Opcje --szybko i --mutacje wykluczają się: podaj jedną z nich.")
@@ -66,9 +68,9 @@ def wydaj(
     classroom50: Annotated[Path | None, typer.Option(metavar="KATALOG", help="Zapisz tu pakiet Classroom 50.")] = None,
 ) -> None:
     """Utwórz albo zaktualizuj repozytorium dla studentów."""
-    require_for_teacher()
-    from kata.teacher.authoring.examining import require_agreement
-    from kata.teacher.handing_out.repository import hand_out
+    with _teachers_imports():
+        from kata.teacher.authoring.examining import require_agreement
+        from kata.teacher.handing_out.repository import hand_out
 
     course = current_course(PACKAGED_COURSE)
     require_agreement(course)
@@ -103,8 +105,8 @@ def ocen(
     bez_piaskownicy: Unconfined = False,
 ) -> None:
     """Oceń prace całej grupy."""
-    require_for_teacher()
-    from kata.teacher.whole_class import Request, grade_class
+    with _teachers_imports():
+        from kata.teacher.whole_class import Request, grade_class
 
     course = current_course(PACKAGED_COURSE)
     processes = None if procesy is None else whole_number("--procesy", procesy, 1, 1000)
@@ -127,8 +129,8 @@ def powtorz(
     bez_piaskownicy: Unconfined = False,
 ) -> None:
     """Powtórz werdykt jednej pracy, na przykład przy odwołaniu."""
-    require_for_teacher()
-    from kata.teacher.appeal import repeat
+    with _teachers_imports():
+        from kata.teacher.appeal import repeat
 
     course = current_course(PACKAGED_COURSE)
     number = None if proba is None else whole_number("--proba", proba, 1, 10**6)
@@ -142,8 +144,8 @@ def przejrzyj(
     bez_przegladarki: Annotated[bool, typer.Option("--bez-przegladarki", help="Tylko wypisz adres strony.")] = False,
 ) -> None:
     """Sprawdź oznaczone prace i oceń odpowiedzi w przeglądarce."""
-    require_for_teacher()
-    from kata.teacher.marking import review
+    with _teachers_imports():
+        from kata.teacher.marking import review
 
     number = 0 if port is None else whole_number("--port", port, 1, 65535)
     review(current_course(PACKAGED_COURSE).root, wyniki, number, open_browser=not bez_przegladarki)
@@ -157,8 +159,8 @@ def pobierz(
     ],
 ) -> None:
     """Sklonuj albo odśwież repozytorium każdej osoby."""
-    require_for_teacher()
-    from kata.teacher.repositories.fetching import fetch_all
+    with _teachers_imports():
+        from kata.teacher.repositories.fetching import fetch_all
 
     fetch_all(current_course(PACKAGED_COURSE), prace, lista)
 
@@ -166,9 +168,9 @@ def pobierz(
 @repo.command(cls=Command)
 def aktualizuj(prace: Clones, ukryte: Hidden = False, na_probe: Trial = False) -> None:
     """Wyślij każdej osobie aktualne wydanie."""
-    require_for_teacher()
-    from kata.teacher.authoring.examining import require_agreement
-    from kata.teacher.repositories.updating import update_all
+    with _teachers_imports():
+        from kata.teacher.authoring.examining import require_agreement
+        from kata.teacher.repositories.updating import update_all
 
     course = current_course(PACKAGED_COURSE)
     require_agreement(course)
@@ -185,10 +187,20 @@ def zwroc(
     na_probe: Trial = False,
 ) -> None:
     """Zapisz oceny w plikach OCENA.md, w gałęzi ocena."""
-    require_for_teacher()
-    from kata.teacher.repositories.returning import return_all
+    with _teachers_imports():
+        from kata.teacher.repositories.returning import return_all
 
     return_all(current_course(PACKAGED_COURSE), prace, wyniki, prywatne, na_probe)
+
+
+@contextmanager
+def _teachers_imports() -> Iterator[None]:
+    """Another exercise's `pyproject.toml` may not list the teacher's libraries, and then only the import can tell."""
+    require_for_teacher()
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise BadInput(f"Polecenia osoby prowadzącej potrzebują modułu {error.name}. Zainstaluj go.") from error
 
 
 VERBS = (nowe, zbadaj, wydaj, ocen, przejrzyj, powtorz)

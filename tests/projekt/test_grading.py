@@ -43,7 +43,8 @@ def test_a_small_class_is_graded_and_names_stay_text(tmp_path, course_without_so
     done = run_kata("ocen", tmp_path / "prace", "--do", out, "--ziarno=5", cwd=course_without_solutions)
     assert done.returncode == 0 and ("w piaskownicy" in done.stdout or "z Twoimi uprawnieniami" in done.stdout)
     first, second = (list(row.values()) for row in grades_table(out))
-    assert first == ["'=1+1", "14", "14", *"000000", "8", "", "", "0", "0", "14", "2", "1", "", "", ""]
+    main, extra = str(worth("zadanie1")), str(worth("dodatek3"))
+    assert first == ["'=1+1", main, main, *"000000", extra, "", "", "0", "0", main, "2", "1", "", "", ""]
     assert second[:10] == ["b", *"000000000"] and "się nie wczytał" in second[10] and second[11] == "tak"
     score = json.loads((out / "prace" / "b.json").read_bytes())
     assert (score["ziarno"], score["maks"], len(score["kroki"])) == (5, worth(), len(MAIN_STEPS))
@@ -75,11 +76,17 @@ def test_a_class_of_six_killed_halfway_goes_on_where_it_stopped(tmp_path):
     orphan = "import subprocess\nsubprocess.Popen(['sleep', '987'])\nwhile True: print('x')"
     expected = {
         "a": (0, {}),
-        "b": (32, {"solved": ["zadanie1", "zadanie3"]}),
-        "c": (98, {"solved": "all", "zadanie1": definition("wytrenuj_pien", hoard)}),
-        "d": (12, {"solved": ["zadanie1"], "zadanie1": definition("wytrenuj_pien", orphan)}),
-        "e": (12, {"solved": ["zadanie2", "zadanie3"], "zadanie3": "def f(:"}),
-        "f": (15, {"solved": ["zadanie3"], "zadanie3": definition("wykres_alfy", "__import__('os')._exit(0)")}),
+        "b": (worth("zadanie1", "zadanie3"), {"solved": ["zadanie1", "zadanie3"]}),
+        "c": (worth() - worth("wytrenuj_pien"), {"solved": "all", "zadanie1": definition("wytrenuj_pien", hoard)}),
+        "d": (
+            worth("zadanie1") - worth("wytrenuj_pien"),
+            {"solved": ["zadanie1"], "zadanie1": definition("wytrenuj_pien", orphan)},
+        ),
+        "e": (worth("zadanie2"), {"solved": ["zadanie2", "zadanie3"], "zadanie3": "def f(:"}),
+        "f": (
+            worth("zadanie3") - worth("wykres_alfy"),
+            {"solved": ["zadanie3"], "zadanie3": definition("wykres_alfy", "__import__('os')._exit(0)")},
+        ),
     }
     for name, (_, work) in expected.items():
         make_work(tmp_path / "prace" / name / "zadania", **work)
@@ -98,7 +105,7 @@ def test_a_class_of_six_killed_halfway_goes_on_where_it_stopped(tmp_path):
     assert done.returncode == 0 and left < 6 and f"{left + 1}/{left + 1}" in done.stdout
     assert {row["praca"]: int(row["punkty"]) for row in grades_table(out)} == {
         n: p for n, (p, _) in expected.items()
-    } | {"a": 12}
+    } | {"a": worth("zadanie5")}
     seeds = {path.stem: json.loads(path.read_bytes())["ziarno"] for path in out.glob("prace/*.json")}
     assert (out / "prace" / "b.json").read_bytes() == saved
     assert [name for name, seed in seeds.items() if seed != seeds["b"]] == ["a"]

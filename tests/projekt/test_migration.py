@@ -12,7 +12,7 @@ from kata.teacher.exports import mend_exports
 from kata.teacher.files.folders import read_files, write_files
 from kata.teacher.ledger.opening import open_folder
 from tests.projekt import systems
-from tests.projekt.helpers import COURSE, SAMPLES, copy_sample
+from tests.projekt.helpers import FROZEN, SAMPLES, copy_sample
 from tests.projekt.killing import killed_at
 from tests.projekt.ledgers import SMALL, moodle, work
 from tests.projekt.systems import grades_table
@@ -116,7 +116,7 @@ def test_a_kill_at_any_write_leaves_the_old_folder_or_the_new_one(tmp_path):
 def test_a_folder_of_1_0_0_keeps_its_rows_pages_words_roster_and_seed(tmp_path):
     old = copy_sample("v1/wyniki", tmp_path / "w")
     before, rows = read_files(old, "**/*"), grades_table(old)
-    mend_exports(open_folder(old, COURSE))
+    mend_exports(open_folder(old, FROZEN))
     after = read_files(old, "**/*")
     assert [{name: row[name] for name in rows[0]} for row in grades_table(old)] == rows
     assert all(after[name] == before[name] for name in ("prace/a.html", "prace/b.html", "ziarno.txt"))

@@ -9,7 +9,7 @@ from kata.course import load_course
 from kata.teacher.files.folders import write_files
 from kata.teacher.judging.digest import verdict_digest
 from tests.projekt.archives import zipped_without_the_flag
-from tests.projekt.helpers import ROOT, SAMPLES, copy_course, copy_sample, run_kata, run_pytest
+from tests.projekt.helpers import FROZEN, ROOT, SAMPLES, copy_course, copy_sample, run_kata, run_pytest
 from tests.projekt.systems import grades_table
 
 SOLVED = (SAMPLES / "napisy" / "rozwiazania" / "zadanie1.py").read_bytes()
@@ -97,6 +97,7 @@ def test_a_folder_of_release_1_keeps_its_rows_pages_and_roster(tmp_path):
     (out / "prace" / "garbled.html").write_text("old")
     page, root = (out / "prace" / "b.html").read_bytes(), copy_course(tmp_path / "kurs")
     shutil.rmtree(root / "rozwiazania")
+    shutil.copy(FROZEN.root / "kurs.toml", root)
     solved = (ROOT / "rozwiazania" / "zadanie1.py").read_bytes()
     (tmp_path / "p.zip").write_bytes(
         zipped_without_the_flag({"Żółć/zadanie1.py": solved, "c/zadanie1.py": solved}, "cp852")

@@ -6,7 +6,7 @@ from kata.teacher.collecting.notebooks import from_notebook, from_script
 from kata.teacher.files.folders import write_files
 from kata.teacher.judging.imports import with_optional_imports
 from tests.projekt.archives import notebook
-from tests.projekt.helpers import COURSE, ROOT, make_work, run_kata, run_pytest
+from tests.projekt.helpers import COURSE, ROOT, make_work, run_kata, run_pytest, worth
 from tests.projekt.systems import grades_table
 
 GINI = "def gini(etykiety):\n    return math.sqrt(0.25)\n"
@@ -95,7 +95,7 @@ def test_right_code_gets_its_points(tmp_path):
     write_files(tmp_path / "prace", works)
     assert run_kata("ocen", tmp_path / "prace", "--do", tmp_path / "wyniki").returncode == 0
     rows = [(row["punkty"], row["do_sprawdzenia"]) for row in grades_table(tmp_path / "wyniki")]
-    assert rows == [*[("14", "")] * 3, ("0", "tak")]
+    assert rows == [*[(str(worth("zadanie1")), "")] * 3, ("0", "tak")]
 
 
 @pytest.mark.slow

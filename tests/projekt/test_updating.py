@@ -12,7 +12,7 @@ from kata.teacher.handing_out.repository import edition
 from kata.teacher.handing_out.repository import hand_out as write_hand_out
 from kata.teacher.handing_out.updating import MANIFEST, is_only_an_update, update, with_manifest
 from kata.teacher.repositories import updating
-from tests.projekt.helpers import COURSE, copy_sample, needs
+from tests.projekt.helpers import COURSE, copy_sample, needs, run_kata
 from tests.projekt.ledgers import CODE, SMALL
 from tests.projekt.repos import DEADLINE, HOUR, Student
 
@@ -158,6 +158,6 @@ def test_a_solved_stub_is_never_sent(school, tmp_path):
     assert school.fetch()
     root = copy_sample("napisy", tmp_path / "kurs")
     shutil.copy(root / "rozwiazania/zadanie1.py", root / "zadania")
-    with pytest.raises(BadInput, match="już rozwiązane"):
-        updating.update_all(load_course(root), school.works, False, False)
+    done = run_kata("repo", "aktualizuj", school.works, cwd=root)
+    assert done.returncode == 2 and "już rozwiązana" in done.stdout
     assert student.on_the_server("rev-list", "--count", "main") == "1"

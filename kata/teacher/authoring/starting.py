@@ -18,7 +18,9 @@ _STARTER = Path(__file__).with_name("starter")
 def write_exercise(folder: Path) -> None:
     if folder.exists() and not (folder.is_dir() and all(each.name == ".git" for each in folder.iterdir())):
         raise BadInput(f"{folder} nie jest pustym katalogiem. Podaj pusty albo nowy.")
-    files = read_files(_STARTER, "**/*") | read_files(ENGINES_COURSE, "conftest.py", ".gitignore")
+    # Under another name, so that an installed engine can be seen to hold no `rozwiazania`.
+    files = {re.sub("^solved/", "rozwiazania/", name): text for name, text in read_files(_STARTER, "**/*").items()}
+    files |= read_files(ENGINES_COURSE, "conftest.py", ".gitignore")
     write_files(folder, files | {"pyproject.toml": _project(folder.resolve().name).encode()})
 
 

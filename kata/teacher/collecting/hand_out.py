@@ -12,7 +12,7 @@ from kata.teacher.collecting.entries import Entry
 from kata.teacher.collecting.texts import lines_in
 from kata.teacher.files.folders import read_files
 
-_TESTS_AND_VIEWS = re.compile(r"(^|/)(tests/(jawne|ukryte|projekt)/|kata/(\w+/)*views/|kata/_course/)")
+_TESTS_AND_VIEWS = re.compile(r"(^|/)(tests/(jawne|ukryte|projekt)/|kata/(\w+/)*views/|kata/(_course|teacher)/)")
 _SETTINGS = ("kurs.toml", "pyproject.toml", "conftest.py", "tests/__init__.py")
 
 
