@@ -69,8 +69,6 @@ def podpowiedz(
 
     course = current_course()
     homes = [step.task for step in course.steps if step.name == zadanie]
-    if len(homes) > 1:
-        raise BadInput(f"Krok {zadanie} jest w kilku zadaniach. Podaj najpierw jedno z nich: {', '.join(homes)}.")
     task, krok = (course.task(homes[0]), zadanie) if homes else (task_called(course, zadanie), krok)
     level = whole_number("--poziom", poziom, 1, max(1, *(len(step.hints) for step in task.steps)))
     if krok:

@@ -60,7 +60,7 @@ SLIPS = {
     ),
     "step_not_listed": (
         [("kurs.toml", ENTRY, "")],
-        [(file, "wytrenuj_model") for file in (STUBS, PUBLIC, HIDDEN, VIEWS, "temat/diagnosis.py")],
+        [(file, "wytrenuj_model") for file in (STUBS, PUBLIC, HIDDEN, VIEWS)],
     ),
     "step_removed_but_for_its_tests": (
         [

@@ -29,7 +29,7 @@ class Training:
     model: str  # its class's name
     grids: Mapping[str, str] = field(default_factory=dict)  # by argument: the setting that takes each of its values
     own_rule: Callable[[Trace, Evidence], str | None] = lambda trace, evidence: None
-    scoring: str = ""  # scikit-learn's name; by default the model's own `score`
+    scoring: str = ""  # scikit-learn's name; for a classifier, accuracy by default
     called: str = "Model"
     sizes: Collection[str] = ()  # the result's columns that describe a model fitted on all of `X`
 
@@ -163,14 +163,15 @@ def _never_on_all_rows(fits: list[Use], given: Arguments) -> str | None:
 
 def _other_measure(trace: Trace, scoring: str, model: Any) -> str | None:
     own = "r2" if is_regressor(model) else "accuracy"
-    wanted = scoring or own
+    if not (wanted := scoring or ("" if is_regressor(model) else own)):  # a regression has no one usual measure
+        return None
     words = "dokładności (accuracy)" if wanted == "accuracy" else f"mierze {wanted.removeprefix('neg_')}"
     scorings = [each.get("scoring") or own for each in trace.arguments_of("cross_val_score", "cross_validate")]
     if scorings and all(isinstance(each, str) and _family(each) != _family(wanted) for each in scorings):
         default = " (to miara domyślna)" * (scorings[0] == own)
         return f"Kod mierzy scoring={scorings[0]!r}{default}, a opis mówi o {words}."
     measures = [name for name, _ in trace.tools if name.endswith("_score") and name not in _VALIDATIONS]
-    if measures and not scorings and f"{wanted}_score" not in measures:
+    if measures and not scorings and not any(wanted.startswith(name.removesuffix("_score")) for name in measures):
         return f"Kod mierzy {measures[0]}, a opis mówi o {words}."
     return None
 

@@ -10,7 +10,7 @@ from typing import Any
 
 import pytest
 
-from kata.course import Course, load_course
+from kata.course import ENGINE, Course, load_course
 
 _BY_STEP = ("TRAININGS", "PLOTS", "PROBES")
 
@@ -20,7 +20,8 @@ class Inventory:
     tests: list[dict[str, Any]] = field(default_factory=list)  # each with its file, name, step and unknown arguments
     broken: dict[str, str] = field(default_factory=dict)  # the exception, by file
     views: dict[str, list[str]] = field(default_factory=dict)  # the public functions, by file
-    steps_named: dict[str, list[str]] = field(default_factory=dict)  # by file, as are the next two
+    steps_named: dict[str, list[str]] = field(default_factory=dict)  # by file, as are the next three
+    diagnosed: dict[str, list[str]] = field(default_factory=dict)
     tasks_named: dict[str, list[str]] = field(default_factory=dict)
     questions_named: dict[str, list[str]] = field(default_factory=dict)
 
@@ -50,19 +51,20 @@ class Inventory:
         self.steps_named[file] = [name for names in evidence.values() for name in names]
         self.questions_named[file], self.tasks_named[file] = list(evidence), list(getattr(views, "LONGEST_FIRST", ()))
         file, diagnosis = self._imported(course, "diagnosis")
-        self.steps_named[file] = [name for table in _BY_STEP for name in getattr(diagnosis, table, ())]
+        self.diagnosed[file] = [name for table in _BY_STEP for name in getattr(diagnosis, table, ())]
         file, drill = self._imported(course, "drill")
         self.tasks_named[file] = [kind.task for kind in getattr(drill, "KINDS", ())]
         self._imported(course, "scene")
 
     def _imported(self, course: Course, part: str) -> tuple[str, Any]:
         place = f"{course.topic.package}.{part}".replace(".", "/")
+        is_a_package = any((home / place).is_dir() for home in (course.root, ENGINE.parent))
+        file = place + ("/__init__.py" if is_a_package else ".py")
         try:
-            module = course.topic_module(part)
+            return file, course.topic_module(part)
         except Exception as error:
-            self.broken[place] = traceback.format_exception_only(error)[-1].strip()
-            return place, None
-        return place + ("/__init__.py" if hasattr(module, "__path__") else ".py"), module
+            self.broken[file] = traceback.format_exception_only(error)[-1].strip()
+            return file, None
 
 
 def main(out: Path) -> None:

@@ -60,7 +60,7 @@ def mutants_of(task: Task, source: str) -> list[Mutant]:
                 text = cst.ensure_type(module.deep_replace(node, changed), cst.Module).code
                 found[text] = Mutant(task, owner, text, *_difference(source, text))
         if is_step:
-            line = source.count("\n", 0, source.index(f"def {owner}")) + 1
+            line = source.count("\n", 0, source.index(f"def {owner}(")) + 1
             found[owner] = Mutant(task, owner, source + _FROZEN.format(owner), line, (), (CONSTANT,))
     return list(found.values())
 

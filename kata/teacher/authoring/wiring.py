@@ -73,7 +73,7 @@ def _of_the_tests(course: Course, inventory: Inventory) -> Iterator[Finding]:
 def _of_the_views(course: Course, inventory: Inventory) -> Iterator[Finding]:
     for task in course.tasks if inventory.views else ():
         file, steps = f"{course.topic.package.replace('.', '/')}/views/{task.name}.py", [s.name for s in task.steps]
-        if file.removesuffix(".py") in inventory.broken:
+        if file in inventory.broken:
             continue
         views = inventory.views.get(file, [])
         for name in views:
@@ -90,16 +90,17 @@ def _of_the_views(course: Course, inventory: Inventory) -> Iterator[Finding]:
 
 
 def _unknown_names(course: Course, inventory: Inventory) -> Iterator[Finding]:
-    """The topic may still speak of a task that the teacher has taken out."""
+    """The topic may still speak of a task that the teacher has taken out. A spare diagnosis harms nobody."""
     retired = unlisted_tasks(course)
     steps = [step.name for step in course.steps]
     steps += [name for task in retired for name in stub_lines(course.root / "zadania" / f"{task}.py")]
     for named, known, what in [
         (inventory.steps_named, steps, "kroku"),
+        (inventory.diagnosed, steps, "kroku"),
         (inventory.tasks_named, [*(task.name for task in course.tasks), *retired], "zadania"),
         (inventory.questions_named, [each.heading for each in course.questions + course.retired_questions], "pytania"),
     ]:
         for file, names in named.items():
             for name in (name for name in names if name not in known):
                 remedy = f"{perhaps(name, known)}Popraw albo usuń tę nazwę."
-                yield Finding(file, f"W {SETTINGS} nie ma {what} {name}.", remedy)
+                yield Finding(file, f"W {SETTINGS} nie ma {what} {name}.", remedy, named is not inventory.diagnosed)

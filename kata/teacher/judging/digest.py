@@ -10,7 +10,7 @@ from kata.teacher.files.course import fence_files, grader_files
 from kata.teacher.files.folders import digest, read_files
 
 _DECIDES_NOTHING = re.compile(
-    r"\.md$|/(views|diagnosis|scene|download|wording)[/.]|^kata/(practice|pages|answers|cli|terminal)[/.]"
+    r"\.md$|/(views|diagnosis|drill|scene|download|wording)[/.]|^kata/(practice|pages|answers|cli|terminal)[/.]"
 )
 
 
