@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 import tomllib
+import unicodedata
 
 import pytest
 
@@ -157,6 +158,14 @@ def test_a_task_with_no_entry_and_a_step_with_no_view_are_only_warnings(root, tm
     assert (
         done.returncode == 0 and "zadanie2 ma pliki, ale nie ma wpisu" in done.stdout and "nie ma widoku" in done.stdout
     )
+
+
+def test_a_sheet_may_be_typed_in_any_way_but_must_be_utf_8(root):
+    text = (root / SHEET).read_text("utf-8").replace("na nowych ", "na nowych\n> ")
+    (root / SHEET).write_text(unicodedata.normalize("NFD", text), "utf-8-sig", newline="\r\n")
+    assert run_kata("zbadaj", "--szybko", cwd=root).returncode == 0
+    (root / SHEET).write_text(text, "cp1250")
+    assert f"Błąd: {SHEET}: Ten plik nie jest zapisany w UTF-8" in run_kata("zbadaj", "--szybko", cwd=root).stdout
 
 
 def test_a_hand_out_keeps_the_parameters_that_a_student_may_change(root, tmp_path):

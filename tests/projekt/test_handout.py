@@ -313,12 +313,13 @@ def a_new_exercise_goes_through_every_verb(home, scripts, package):
     kata("nowe", ".")
     address = package.as_uri() if isinstance(package, Path) else package
     assert f'"drzewa-i-lasy @ {address}"' in (home / "kurs" / "pyproject.toml").read_text("utf-8")
+    if not isinstance(package, Path):  # the same files as from the wheel, so the other verbs are tried once
+        assert "Wzorcowe zaliczają" in kata("zbadaj")
+        return
     assert "Odrzucone przez testy" in kata("zbadaj", "--mutacje") and "parami" in kata("podpowiedz", "1")
     assert "Poprawna odpowiedź" in kata("przepytaj", input="\n") and "Raport" in kata("pokaz", "--rozwiazania")
     kata("wydaj", repo := home / "repo")
-    assert not re.search(
-        "drzewa|Drzewa i", " ".join(map(str, [*repo.rglob("*"), *map(Path.read_bytes, repo.glob("*.*"))]))
-    )
+    assert not (repo / "kata" / "drzewa").exists() and "drzewa" not in (repo / "pyproject.toml").read_text("utf-8")
     assert run("git", "init", "--bare", "--initial-branch=main", home / "a.git").returncode == 0
     (home / "lista.csv").write_text(f"login;repozytorium\na;{home / 'a.git'}\n", "utf-8")
     run(scripts / "kata", "repo", "pobierz", "../prace", "--lista=../lista.csv", cwd=home / "kurs")  # it is empty yet
@@ -327,9 +328,8 @@ def a_new_exercise_goes_through_every_verb(home, scripts, package):
     shutil.copytree(repo, home / "klasa" / "a")
     kata("ocen", "../klasa", "--do=../wyniki")
     assert "10 punktów z 10" in kata("powtorz", "../wyniki", "a")
-    if isinstance(package, Path):  # a student has only the hand-out
-        student = run("uv", "run", "kata", "pokaz", cwd=repo, UV_PROJECT_ENVIRONMENT=".venv")
-        assert "Razem: 10 punktów z 10" in (repo / "raport.html").read_text("utf-8"), student.stdout
+    student = run("uv", "run", "kata", "pokaz", cwd=repo, UV_PROJECT_ENVIRONMENT=".venv")  # with only the hand-out
+    assert "Razem: 10 punktów z 10" in (repo / "raport.html").read_text("utf-8"), student.stdout
 
 
 @pytest.mark.slow

@@ -1,6 +1,7 @@
 """The answer sheet, the lesson and the guide against `kurs.toml`."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 
 from kata import answers
@@ -9,6 +10,7 @@ from kata.course import Course
 from kata.sources.notebooks import cells_of
 from kata.teacher.authoring.findings import SETTINGS, Finding, perhaps
 from kata.teacher.authoring.modules import unlisted_tasks
+from kata.teacher.files.folders import read_files
 from kata.teacher.handing_out.repository import GUIDE
 
 _SHEET = f"zadania/{answers.FILE_NAME}"
@@ -21,8 +23,11 @@ _POINTER = re.compile(
 
 def findings(course: Course) -> Iterator[Finding]:
     yield from _of_the_sheet(course)
-    guide = (course.root / GUIDE).read_text("utf-8-sig")
-    yield from _pointers(course, GUIDE, guide, is_fault=False)  # its commands are only examples
+    for file, content in read_files(course.root, GUIDE, _SHEET).items():
+        try:
+            yield from _pointers(course, file, content.decode(), is_fault=False)  # commands here are only examples
+        except UnicodeDecodeError:
+            yield Finding(file, "Ten plik nie jest zapisany w UTF-8.", "Zapisz go ponownie w tym kodowaniu.")
     lessons = {}
     for path in sorted(course.root.glob("lekcja/*.ipynb")):
         try:
@@ -40,7 +45,7 @@ def findings(course: Course) -> Iterator[Finding]:
 
 def _words(text: str) -> str:
     """Without Markdown's marks, however the lines are wrapped."""
-    return " ".join(re.sub(r"(?m)^\s*>|[`*]", "", text).split())
+    return " ".join(re.sub(r"(?m)^\s*>|[`*]", "", unicodedata.normalize("NFC", text)).split())
 
 
 def _of_the_sheet(course: Course) -> Iterator[Finding]:
