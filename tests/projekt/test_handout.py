@@ -280,7 +280,9 @@ def test_the_installed_command_works_outside_any_checkout(tmp_path, source):
             assert run("git", *command, cwd=root).returncode == 0
         package = f"git+{root.as_uri()}"
     install = (
-        ["uv", "pip", "install", "--python", scripts.parent] if source == "wheel" else [scripts / "pip", "install"]
+        ["uv", "pip", "install", "--compile-bytecode", "--python", scripts.parent]
+        if source == "wheel"
+        else [scripts / "pip", "install"]
     )
     assert run(*install, package, cwd=tmp_path).returncode == 0
     assert list(scripts.parent.rglob("rozwiazania")) == []
