@@ -8,7 +8,11 @@ from kata.common.python import is_stub, parse
 
 
 def functions_in(path: Path) -> dict[str, ast.FunctionDef]:
-    module = parse(path.read_bytes()) if path.is_file() else None
+    """The last definition of each. A file that cannot be read or parsed has none."""
+    try:
+        module = parse(path.read_bytes())
+    except OSError:
+        return {}
     return {node.name: node for node in module.body if isinstance(node, ast.FunctionDef)} if module else {}
 
 

@@ -6,7 +6,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from typing import Any, TypeVar
 from weakref import WeakSet
 
-from kata.course import Course, Fault
+from kata.course import Fault
 from kata.runner.runner import Runner
 
 T = TypeVar("T")
@@ -29,10 +29,10 @@ class Pool(ThreadPoolExecutor):
             self._runners.add(runner := Runner(*arguments))
             return runner
 
-    def own_runner(self, course: Course) -> Runner:
+    def own_runner(self, *arguments: Any) -> Runner:
         """One for each thread, whose libraries stay loaded from job to job."""
         if not hasattr(self._local, "runner"):
-            self._local.runner = self.runner(course)
+            self._local.runner = self.runner(*arguments)
         return self._local.runner
 
     def as_they_end(self, futures: list[Future[T]]) -> Iterator[Future[T]]:

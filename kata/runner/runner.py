@@ -37,6 +37,12 @@ class Job:
         return replace(self, steps=self.steps[1:], failed=failed)
 
 
+def tests_environment(env: Mapping[str, str]) -> dict[str, str]:
+    """No setting or plugin of the user's pytest may change a result."""
+    kept = {name: value for name, value in env.items() if not name.startswith("PYTEST_")}
+    return kept | TEST_ENVIRONMENT | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTHONBREAKPOINT": "0"}
+
+
 class Runner:
     """Starts its child at once, so that the libraries load while the caller does something else."""
 
@@ -45,8 +51,7 @@ class Runner:
     ) -> None:
         self._course = course
         self._command = [sys.executable, "-m", *program]
-        self._env = {name: value for name, value in env.items() if not name.startswith("PYTEST_")}
-        self._env |= TEST_ENVIRONMENT | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTHONBREAKPOINT": "0"}
+        self._env = tests_environment(env)
         self._lock = threading.Lock()
         self._closed = False
         self._child = Child(self._command, course.root, self._env)

@@ -1,21 +1,15 @@
 """Which of a student's steps are still untouched stubs."""
 
-import ast
 from pathlib import Path
 
-from kata.common.python import is_stub, parse
+from kata.common.python import is_stub
 from kata.course import Course, Step, Task
+from kata.course.signatures import functions_in
 
 
 def stub_lines(path: Path) -> dict[str, int]:
     """For each function that only raises NotImplementedError, the line that raises."""
-    try:
-        module = parse(path.read_bytes())
-    except OSError:
-        return {}
-    statements = module.body if module else []
-    last_definitions = {node.name: node for node in statements if isinstance(node, ast.FunctionDef)}
-    return {name: node.body[-1].lineno for name, node in last_definitions.items() if is_stub(node)}
+    return {name: node.body[-1].lineno for name, node in functions_in(path).items() if is_stub(node)}
 
 
 def unwritten_steps(task: Task, folder: Path) -> list[Step]:

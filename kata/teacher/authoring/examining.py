@@ -14,6 +14,7 @@ from kata.terminal import say
 
 def require_agreement(course: Course) -> None:
     """Before anything goes to students."""
+    checked_table(course)
     if faults := _reported(_quick_findings(course)):
         raise BadInput(f"Ćwiczenie ma {faults}, więc studenci niczego nie dostali. Sprawdzisz je przez kata zbadaj.")
 
@@ -35,7 +36,6 @@ def examine(course: Course, tasks: Sequence[Task], is_quick: bool) -> None:
 
 
 def _quick_findings(course: Course) -> list[Finding]:
-    checked_table(course)
     needed = ["conftest.py", "pyproject.toml", "zadania", "tests/jawne", "tests/ukryte", GUIDE, *course.topic.files]
     remedy = f"Przywróć go. Pełne repozytorium ma wszystko, co tworzy kata nowe i co wymienia [temat] w {SETTINGS}."
     if missing := [pattern for pattern in needed if not any(course.root.glob(pattern))]:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from difflib import get_close_matches
+
+from kata.verdict.words import nearest
 
 SETTINGS = "kurs.toml"
 
@@ -20,4 +21,4 @@ class Finding:
 
 def perhaps(name: str, known: Iterable[str]) -> str:
     """A question to put before a remedy, if the name looks like a typo."""
-    return "".join(f"Czy chodzi o {close}? " for close in get_close_matches(name, list(known), 1, 0.75))
+    return f"Czy chodzi o {close}? " if (close := nearest(name, known, 0.75)) else ""

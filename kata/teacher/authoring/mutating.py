@@ -3,7 +3,6 @@
 import os
 import shutil
 import tempfile
-import threading
 import tomllib
 from collections.abc import Sequence
 from dataclasses import replace
@@ -58,17 +57,14 @@ def _record(path: Path) -> dict[str, dict[str, str]]:
 
 
 def _survivors(course: Course, solutions: Path, mutants: Sequence[Mutant]) -> list[Mutant]:
-    own = threading.local()
-
     def survives(mutant: Mutant) -> bool:
-        if not hasattr(own, "runner"):
-            own.runner = pool.runner(course, os.environ | MEMORY_LIMIT)
+        runner = pool.own_runner(course, os.environ | MEMORY_LIMIT)
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
             folder = Path(shutil.copytree(solutions, Path(scratch) / "zadania")).resolve()
             (folder / f"{mutant.task.name}.py").write_text(mutant.source, "utf-8")
 
             def passes(job: Job) -> bool:
-                results = list(own.runner.run(job))  # to its end, or the child would have to be replaced
+                results = list(runner.run(job))  # to its end, or the child would have to be replaced
                 return all(result.passed for result in results)
 
             job = Job(folder, mutant.steps)

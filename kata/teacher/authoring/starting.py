@@ -10,13 +10,13 @@ from pathlib import Path
 import tomlkit
 
 from kata.course import ENGINE, ENGINES_COURSE, BadInput
-from kata.teacher.files.folders import read_files, write_files
+from kata.teacher.files.folders import is_free, read_files, write_files
 
 _STARTER = Path(__file__).with_name("starter")
 
 
 def write_exercise(folder: Path) -> None:
-    if folder.exists() and not (folder.is_dir() and all(each.name == ".git" for each in folder.iterdir())):
+    if not is_free(folder):
         raise BadInput(f"{folder} nie jest pustym katalogiem. Podaj pusty albo nowy.")
     # Under another name, so that an installed engine can be seen to hold no `rozwiazania`.
     files = {re.sub("^solved/", "rozwiazania/", name): text for name, text in read_files(_STARTER, "**/*").items()}

@@ -9,14 +9,14 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from kata.course import TEST_ENVIRONMENT, Course
+from kata.course import Course
+from kata.runner.runner import START_SECONDS, tests_environment
 from kata.sources.stubs import stub_lines
 from kata.teacher.authoring.findings import SETTINGS, Finding, perhaps
 from kata.teacher.authoring.inventory import Inventory
 from kata.teacher.authoring.modules import unlisted_tasks
 
 _TEST_FOLDERS = {"tests/jawne": "jawnych", "tests/ukryte": "ukrytych"}
-_SECONDS = 300
 _CALL = re.compile(r"""\bscene\.call\(\s*["'](\w+)["']""")
 
 
@@ -34,15 +34,16 @@ def findings(course: Course) -> Iterator[Finding]:
 
 def _inventory(course: Course) -> Inventory | str:
     """Or the end of what the child has printed."""
-    env = {name: value for name, value in os.environ.items() if not name.startswith("PYTEST_")}
-    env |= TEST_ENVIRONMENT | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTHONIOENCODING": "utf-8"}
+    env = tests_environment(os.environ) | {"PYTHONIOENCODING": "utf-8"}
     with tempfile.TemporaryDirectory() as scratch:
         out = Path(scratch) / "inventory.json"
         command = [sys.executable, "-m", Inventory.__module__, str(out)]
         try:
-            done = subprocess.run(command, cwd=course.root, env=env, input=b"", capture_output=True, timeout=_SECONDS)
+            done = subprocess.run(
+                command, cwd=course.root, env=env, input=b"", capture_output=True, timeout=START_SECONDS
+            )
         except subprocess.TimeoutExpired:
-            return f"Testy wczytują się dłużej niż {_SECONDS} s."
+            return f"Testy wczytują się dłużej niż {START_SECONDS} s."
         if out.is_file():
             return Inventory(**json.loads(out.read_bytes()))
     return (done.stderr or done.stdout).decode(errors="replace").strip()[-1000:]
@@ -94,13 +95,14 @@ def _unknown_names(course: Course, inventory: Inventory) -> Iterator[Finding]:
     retired = unlisted_tasks(course)
     steps = [step.name for step in course.steps]
     steps += [name for task in retired for name in stub_lines(course.root / "zadania" / f"{task}.py")]
-    for named, known, what in [
-        (inventory.steps_named, steps, "kroku"),
-        (inventory.diagnosed, steps, "kroku"),
-        (inventory.tasks_named, [*(task.name for task in course.tasks), *retired], "zadania"),
-        (inventory.questions_named, [each.heading for each in course.questions + course.retired_questions], "pytania"),
+    headings = [question.heading for question in course.questions + course.retired_questions]
+    for named, known, what, is_fault in [
+        (inventory.steps_named, steps, "kroku", True),
+        (inventory.diagnosed, steps, "kroku", False),
+        (inventory.tasks_named, [*(task.name for task in course.tasks), *retired], "zadania", True),
+        (inventory.questions_named, headings, "pytania", True),
     ]:
         for file, names in named.items():
             for name in (name for name in names if name not in known):
                 remedy = f"{perhaps(name, known)}Popraw albo usuń tę nazwę."
-                yield Finding(file, f"W {SETTINGS} nie ma {what} {name}.", remedy, named is not inventory.diagnosed)
+                yield Finding(file, f"W {SETTINGS} nie ma {what} {name}.", remedy, is_fault)

@@ -21,6 +21,11 @@ def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
         (folder / name).write_bytes(content)
 
 
+def is_free(folder: Path) -> bool:
+    """New, empty, or a clone of an empty repository."""
+    return not folder.exists() or (folder.is_dir() and all(each.name == ".git" for each in folder.iterdir()))
+
+
 def code_among(files: Mapping[str, Content]) -> dict[str, Content]:
     return {name: content for name, content in files.items() if name.endswith(".py")}
 

@@ -6,7 +6,7 @@ from kata import answers
 from kata.common.files import remove_if_empty
 from kata.course import ENGINE, ENGINES_COURSE, BadInput, Course
 from kata.teacher.files.course import fence_files, grader_files, self_contained_settings
-from kata.teacher.files.folders import Files, read_files, write_files
+from kata.teacher.files.folders import Files, is_free, read_files, write_files
 from kata.teacher.handing_out import tailoring
 from kata.teacher.handing_out.updating import Update, update, with_manifest
 
@@ -90,16 +90,12 @@ def _text(course: Course, name: str) -> str:
 
 def _check_targets(folder: Path, bundle: Path | None) -> None:
     for target, sign in ((folder, "zadania"), (bundle, "autograder.py")):
-        if target and not _is_free(target) and not _is_an_edition(target, sign):
+        if target and not is_free(target) and not _is_an_edition(target, sign):
             raise BadInput(f"{target} nie jest pustym katalogiem ani wcześniejszym wydaniem. Podaj jedno z dwojga.")
     if bundle:
         first, second = folder.resolve(), bundle.resolve()
         if first.is_relative_to(second) or second.is_relative_to(first):
             raise BadInput("Pakiet Classroom 50 zawiera testy ukryte, więc musi leżeć w osobnym katalogu.")
-
-
-def _is_free(folder: Path) -> bool:
-    return not folder.exists() or (folder.is_dir() and all(each.name == ".git" for each in folder.iterdir()))
 
 
 def _is_an_edition(folder: Path, sign: str) -> bool:
