@@ -1,10 +1,13 @@
 """The table that a command works on. Only the topic knows how to read it."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from kata.common.errors import BadInput
 from kata.course.model import Course
+
+_ROWS_PER_LIMIT = 10_000
 
 
 @dataclass(frozen=True)
@@ -25,3 +28,8 @@ def checked_table(course: Course, chosen: Path | None = None) -> Table:
     if not path.is_file():
         raise BadInput(f"Nie ma pliku z danymi {path}.")
     return Table(path.resolve())
+
+
+def with_time_for(table: Table, course: Course) -> Course:
+    """A view's limit grows with the table."""
+    return replace(course, view_seconds=course.view_seconds * max(1, math.ceil(table.rows / _ROWS_PER_LIMIT)))

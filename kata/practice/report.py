@@ -1,6 +1,5 @@
 """`kata pokaz`: tests each step, runs those that pass on the whole table, and writes one page."""
 
-import math
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -12,7 +11,7 @@ from kata import pages
 from kata.answers.reading import sheet_in
 from kata.common.text import count
 from kata.course import Course, Task
-from kata.course.table import Table
+from kata.course.table import Table, with_time_for
 from kata.pages import evidence
 from kata.practice.cache import Entry, TaskReport
 from kata.runner import Job, Runner
@@ -20,7 +19,6 @@ from kata.runner.pool import Pool, result_of
 from kata.terminal.progress import progress_bar
 
 _MOST_PROCESSES = 3  # each takes up to 400 MB, and the longest task bounds the time anyway
-_ROWS_PER_LIMIT = 10_000
 
 
 def tasks_on(page: Path, course: Course) -> list[Task]:
@@ -31,7 +29,7 @@ def tasks_on(page: Path, course: Course) -> list[Task]:
 
 def make_report(course: Course, wanted: Collection[Task], folder: Path, table: Table) -> str:
     tasks = [task for task in course.tasks if task in wanted]
-    course = replace(course, view_seconds=course.view_seconds * max(1, math.ceil(table.rows / _ROWS_PER_LIMIT)))
+    course = with_time_for(table, course)
     entries = {task: Entry(course, task, folder, table.path) for task in tasks}
     reports = {task: report for task, entry in entries.items() if (report := entry.load())}
     if changed := {task: entry for task, entry in entries.items() if task not in reports}:

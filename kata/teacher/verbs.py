@@ -51,11 +51,11 @@ def zbadaj(
     root = find_root(PACKAGED_COURSE)
     try:
         course = current_course(root)
-        checked_table(course)
+        table = checked_table(course)
     except BadInput as error:  # here that is a finding, and not a wrong call
         raise Fault(f"Błąd: {error}") from error
     tasks = tasks_called(course, wybrane) or course.tasks
-    examine(course, tasks, szybko)
+    examine(course, tasks, table, szybko)
     if mutacje:
         from kata.teacher.authoring.mutating import try_mutants
 

@@ -17,6 +17,7 @@ pytestmark = pytest.mark.slow
 
 STUBS, SOLUTIONS, SHEET = "zadania/zadanie1.py", "rozwiazania/zadanie1.py", "zadania/odpowiedzi.md"
 PUBLIC, HIDDEN, VIEWS = "tests/jawne/test_zadanie1.py", "tests/ukryte/test_zadanie1.py", "temat/views/zadanie1.py"
+STEP_NAMES = ("udzial_pomylek", "wytrenuj_model")
 ENTRY = r"(?s)\[zadania.zadanie1.kroki.wytrenuj_model].*?\n]"
 FUNCTION = r"(?s)def wytrenuj_model.*"
 SECOND_TASK = '[zadania.zadanie2]\ntytul = "x"\nkroki.udzial_pomylek = {parametry = "a", punkty = 1}\n'
@@ -45,7 +46,7 @@ def root(tmp_path):
 
 def test_our_course_agrees_with_itself():
     done = run_kata("zbadaj")
-    assert done.returncode == 0, done.stdout
+    assert done.returncode == 0 and "Uwaga" not in done.stdout, done.stdout
 
 
 # The edits, and for each fault its file and some of its words.
@@ -93,6 +94,10 @@ SLIPS = {
         [(PUBLIC, "przypadki"), (HIDDEN, "Imp")],
     ),
     "view_calls_no_step": ([(VIEWS, '"udzial_pomylek"', '"udzial"')], [(VIEWS, "wywołuje krok udzial,")]),
+    "view_raises": (
+        [(VIEWS, r"scene.call\(", "scene.cal(")],
+        [(VIEWS, f"Widok {name} nie działa") for name in STEP_NAMES],
+    ),
     "evidence_for_no_question": (
         [("temat/views/__init__.py", r"\A", 'EVIDENCE = {"Zadanie 7": ["udzial_pomylek"]}')],
         [("temat/views/__init__.py", "nie ma pytania Zadanie 7")],
@@ -151,13 +156,26 @@ def test_a_stub_that_disagrees_with_its_solution_is_nobodys_zero(root, tmp_path)
     assert done.returncode == 1 and "wzorcowe nie zalicza" in done.stdout and not list(tmp_path.rglob("a.json"))
 
 
-def test_a_task_with_no_entry_and_a_step_with_no_view_are_only_warnings(root, tmp_path):
-    shutil.copy(root / STUBS, root / "zadania" / "zadanie2.py")
-    edit(root, VIEWS, FUNCTION, "")
+# An edit, and its warning's file and words.
+WARNINGS = [
+    (("zadania/zadanie2.py", r"\A", ""), "kurs.toml", "zadanie2 ma pliki, ale nie ma wpisu"),
+    ((VIEWS, FUNCTION, ""), VIEWS, "wytrenuj_model nie ma widoku"),
+    (("kurs.toml", r'"Model najpierw.*', '"Tak.", "Tak.",'), "kurs.toml", "dwa razy tę samą podpowiedź"),
+    ((STUBS, "-> float", "-> int"), STUBS, "wynik ma typ int, a w rozwiazania/zadanie1.py typ float"),
+    ((SOLUTIONS, "C: float", "C: int"), STUBS, "parametr C ma typ float"),
+    ((HIDDEN, "def test_dowolne", "def test_wytrenuj_model_dowolne"), HIDDEN, "pytest -k wytrenuj_model wybierze"),
+    (lesson("Bez odsyłaczy."), "lekcja/a.ipynb", "nie odsyła do zadanie1"),
+]
+
+
+def test_a_slip_that_costs_no_student_a_point_is_only_a_warning(root, tmp_path):
+    for change, _, _ in WARNINGS:
+        edit(root, *change)
     done = run_kata("wydaj", tmp_path / "repo", cwd=root)
-    assert (
-        done.returncode == 0 and "zadanie2 ma pliki, ale nie ma wpisu" in done.stdout and "nie ma widoku" in done.stdout
-    )
+    warnings = re.findall(r"(?m)^Uwaga: (.*)", done.stdout)
+    assert done.returncode == 0 and len(warnings) == len(WARNINGS), done.stdout
+    for _, file, words in WARNINGS:
+        assert any(each.startswith(f"{file}: ") and words in each for each in warnings), done.stdout
 
 
 def test_a_sheet_may_be_typed_in_any_way_but_must_be_utf_8(root):

@@ -6,22 +6,16 @@ import pytest
 from sklearn.model_selection import cross_val_score
 from sklearn.tree import DecisionTreeClassifier, plot_tree
 
-from kata.drzewa import views
 from kata.drzewa.alphas import pruning_paths, written
 from kata.drzewa.dane import foldy, kandydaci_alfa
 from kata.drzewa.synthetic import generate
 from kata.drzewa.table import FEATURES, LABEL
 from kata.drzewa.views.trees import MOST_LEAVES, tree_figure
-from tests.projekt.helpers import FROZEN, STEPS
 
 
 def sample(rows):
     table = generate(rows, seed=3)
     return table[FEATURES], table[LABEL]
-
-
-def test_every_question_has_evidence_from_a_main_task():
-    assert all(any(not STEPS[name].extra for name in views.EVIDENCE[question.heading]) for question in FROZEN.questions)
 
 
 def test_a_written_alpha_gives_the_same_tree_and_score():

@@ -1,11 +1,10 @@
 """`kata zbadaj`."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from kata.common.text import count
 from kata.course import BadInput, Course, Fault, Task
-from kata.course.table import checked_table
+from kata.course.table import Table, checked_table
 from kata.teacher.authoring import modules, texts, wiring
 from kata.teacher.authoring.findings import SETTINGS, Finding
 from kata.teacher.handing_out.repository import GUIDE
@@ -19,14 +18,13 @@ def require_agreement(course: Course) -> None:
         raise BadInput(f"Ćwiczenie ma {faults}, więc studenci niczego nie dostali. Sprawdzisz je przez kata zbadaj.")
 
 
-def examine(course: Course, tasks: Sequence[Task], is_quick: bool) -> None:
+def examine(course: Course, tasks: Sequence[Task], table: Table, is_quick: bool) -> None:
     """The tests run only in a course that is sound on paper, where their failures can be believed."""
     faults = _reported(_quick_findings(course))
     if not (faults or is_quick):
         from kata.teacher.authoring import running
 
-        steps = [step for task in tasks for step in task.steps]
-        faults = _reported(running.findings(replace(course, diagnosis_seconds=0), steps))
+        faults = _reported(running.findings(course, tasks, table))
     if faults:
         raise Fault(f"Ćwiczenie ma {faults}.")
     say("Pliki ćwiczenia zgadzają się ze sobą.", "green")

@@ -2,7 +2,7 @@
 
 import ast
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 
 from kata.common.python import is_stub, parse
 from kata.course import Course, Step, Task
@@ -36,32 +36,48 @@ def _repeated_names(course: Course) -> Iterator[Finding]:
             yield Finding(SETTINGS, f"Krok {name} jest w kilku zadaniach: {', '.join(tasks)}.", remedy)
 
 
+def _of_the_hints(step: Step) -> Iterator[Finding]:
+    remedy = f"Popraw podpowiedzi w [zadania.{step.task}.kroki.{step.name}]."
+    if not step.hints or not all(hint.strip() for hint in step.hints):
+        yield Finding(SETTINGS, f"Krok {step.name} nie ma podpowiedzi albo ma pustą.", remedy)
+    elif len(set(step.hints)) < len(step.hints):
+        yield Finding(SETTINGS, f"Krok {step.name} ma dwa razy tę samą podpowiedź.", remedy, False)
+
+
 def _of_a_task(task: Task, course: Course) -> Iterator[Finding]:
+    stubs = yield from _functions(task, course, "zadania")
+    solutions = (yield from _functions(task, course, "rozwiazania")) if course.solutions else {}
     for step in task.steps:
-        if not step.hints or not all(hint.strip() for hint in step.hints):
-            remedy = f"Uzupełnij podpowiedzi w [zadania.{task.name}.kroki.{step.name}]."
-            yield Finding(SETTINGS, f"Krok {step.name} nie ma podpowiedzi albo ma pustą.", remedy)
-    for folder, check in (("zadania", _of_a_stub), *[("rozwiazania", _of_a_solution)] * bool(course.solutions)):
-        file = f"{folder}/{task.name}.py"
-        if not (course.root / file).is_file():
-            yield Finding(file, "Nie ma tego pliku.", f"Utwórz go albo usuń {task.name} z {SETTINGS}.")
-        elif not parse((course.root / file).read_bytes()):
-            yield Finding(file, "Ten plik ma błąd składni.", f"Pokaże go polecenie: python {file}")
-        else:
-            functions = functions_in(course.root / file)
-            for step in task.steps:
-                if step.name in functions:
-                    yield from check(step, functions[step.name], file, course)
-                else:
-                    remedy = f"{perhaps(step.name, functions)}Dopisz ją albo usuń ten krok z {SETTINGS}."
-                    yield Finding(file, f"Brakuje funkcji {step.name}.", remedy)
-            for name in functions:
-                if is_stub(functions[name]) and name not in [step.name for step in task.steps]:
-                    remedy = f"Dopisz [zadania.{task.name}.kroki.{name}] albo usuń tę funkcję."
-                    yield Finding(file, f"Pustej funkcji {name} nie ma wśród kroków w {SETTINGS}.", remedy)
+        yield from _of_the_hints(step)
+        if stub := stubs.get(step.name):
+            yield from _of_a_stub(step, stub)
+        if solution := solutions.get(step.name):
+            yield from _of_a_solution(step, solution, stub or solution)
 
 
-def _of_a_stub(step: Step, stub: ast.FunctionDef, file: str, course: Course) -> Iterator[Finding]:
+def _functions(task: Task, course: Course, folder: str) -> Generator[Finding, None, dict[str, ast.FunctionDef]]:
+    """Those of the task's file in this folder, after the findings that it is missing, broken or has other steps."""
+    file, steps = f"{folder}/{task.name}.py", [step.name for step in task.steps]
+    if not (course.root / file).is_file():
+        yield Finding(file, "Nie ma tego pliku.", f"Utwórz go albo usuń {task.name} z {SETTINGS}.")
+        return {}
+    functions = functions_in(course.root / file)
+    if not (functions or parse((course.root / file).read_bytes())):
+        yield Finding(file, "Ten plik ma błąd składni.", f"Pokaże go polecenie: python {file}")
+        return {}
+    for name in steps:
+        if name not in functions:
+            remedy = f"{perhaps(name, functions)}Dopisz ją albo usuń ten krok z {SETTINGS}."
+            yield Finding(file, f"Brakuje funkcji {name}.", remedy)
+    for name, function in functions.items():
+        if is_stub(function) and name not in steps:
+            remedy = f"Dopisz [zadania.{task.name}.kroki.{name}] albo usuń tę funkcję."
+            yield Finding(file, f"Pustej funkcji {name} nie ma wśród kroków w {SETTINGS}.", remedy)
+    return functions
+
+
+def _of_a_stub(step: Step, stub: ast.FunctionDef) -> Iterator[Finding]:
+    file = f"zadania/{step.task}.py"
     if not is_stub(stub):
         remedy = "Zostaw w niej tylko opis i raise NotImplementedError."
         yield Finding(file, f"Funkcja {step.name} jest już rozwiązana albo zmieniona.", remedy)
@@ -74,17 +90,28 @@ def _of_a_stub(step: Step, stub: ast.FunctionDef, file: str, course: Course) -> 
         yield Finding(file, f"Wartości domyślne w {step.name} zależą od nazw z modułu.", remedy)
     if _normal(step.parameters) != parameters_of(stub) and is_stub(stub):
         what = f"Jest {step.name}({parameters_of(stub)}), a w {SETTINGS} {step.name}({step.parameters})."
-        yield Finding(file, what, f"Ujednolić parametry. Klucz parametry możesz usunąć z {SETTINGS}.")
+        yield Finding(file, what, f"Wpisz w obu miejscach to samo albo usuń klucz parametry z {SETTINGS}.")
 
 
-def _of_a_solution(step: Step, solution: ast.FunctionDef, file: str, course: Course) -> Iterator[Finding]:
-    stubs = f"zadania/{step.task}.py"
-    stub = functions_in(course.root / stubs).get(step.name, solution)
+def _of_a_solution(step: Step, solution: ast.FunctionDef, stub: ast.FunctionDef) -> Iterator[Finding]:
+    file, stubs = f"rozwiazania/{step.task}.py", f"zadania/{step.task}.py"
     if is_stub(solution):
         yield Finding(file, f"Funkcja {step.name} jest pusta.", "Napisz rozwiązanie wzorcowe.")
     if parameters_of(stub) != parameters_of(solution):
         what = f"Jest {step.name}({parameters_of(stub)}), a w {file} {step.name}({parameters_of(solution)})."
         yield Finding(stubs, what, "W obu plikach muszą być te same parametry i wartości domyślne.")
+    promised, given = _types(stub), _types(solution)
+    for part in promised:
+        if given.get(part, promised[part]) != promised[part]:
+            what = f"W {step.name} {part} ma typ {promised[part]}, a w {file} typ {given[part]}."
+            yield Finding(stubs, what, "Wpisz w obu plikach ten, którego oczekują testy.", False)
+
+
+def _types(function: ast.FunctionDef) -> dict[str, str]:
+    parameters = {
+        f"parametr {each.arg}": each.annotation for each in ast.walk(function.args) if isinstance(each, ast.arg)
+    }
+    return {part: ast.unparse(node) for part, node in (parameters | {"wynik": function.returns}).items() if node}
 
 
 def _normal(parameters: str) -> str:

@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from kata.course import Course
+from kata.course import Course, Task
 from kata.runner.runner import START_SECONDS, tests_environment
 from kata.sources.stubs import stub_lines
 from kata.teacher.authoring.findings import SETTINGS, Finding, perhaps
@@ -30,6 +30,10 @@ def findings(course: Course) -> Iterator[Finding]:
     yield from _of_the_tests(course, inventory)
     yield from _of_the_views(course, inventory)
     yield from _unknown_names(course, inventory)
+
+
+def views_file(course: Course, task: Task) -> str:
+    return f"{course.topic.package.replace('.', '/')}/views/{task.name}.py"
 
 
 def _inventory(course: Course) -> Inventory | str:
@@ -62,6 +66,10 @@ def _of_the_tests(course: Course, inventory: Inventory) -> Iterator[Finding]:
         if not (test["step"] or test["unknown"]):
             remedy = "Dodaj mu argument o nazwie kroku albo przenieś go gdzie indziej."
             yield Finding(test["file"], f"{test['name']} nie wpływa na żaden krok.", remedy, False)
+        for name in homes:
+            if test["step"] and name in test["name"] and name not in test["step"]:
+                what = f"Polecenie pytest -k {name} wybierze także {test['name']}, czyli test innego kroku."
+                yield Finding(test["file"], what, "Zmień nazwę tego testu.", False)
     tested = {(test["file"], test["step"]) for test in inventory.tests}
     for folder, kind in _TEST_FOLDERS.items():
         for step in course.steps:
@@ -73,7 +81,7 @@ def _of_the_tests(course: Course, inventory: Inventory) -> Iterator[Finding]:
 
 def _of_the_views(course: Course, inventory: Inventory) -> Iterator[Finding]:
     for task in course.tasks if inventory.views else ():
-        file, steps = f"{course.topic.package.replace('.', '/')}/views/{task.name}.py", [s.name for s in task.steps]
+        file, steps = views_file(course, task), [step.name for step in task.steps]
         if file in inventory.broken:
             continue
         views = inventory.views.get(file, [])
