@@ -8,6 +8,7 @@ import subprocess
 import sys
 import threading
 import time
+import venv
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -99,6 +100,11 @@ def copy_course(folder, **replacements):
 
 def copy_sample(name, folder):
     return shutil.copytree(SAMPLES / name, folder, ignore=shutil.ignore_patterns("__pycache__"))
+
+
+def new_python(folder):
+    venv.create(folder, with_pip=True)
+    return folder / ("Scripts" if os.name == "nt" else "bin")
 
 
 def run(*command, cwd=ROOT, input="", **env):
