@@ -32,6 +32,13 @@ def own_git_settings(tmp_path, monkeypatch):
 
 
 @pytest.fixture
+def lazy_bytecode(monkeypatch):
+    """A new environment compiles only what it imports, which is a small part of what it installs."""
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+    monkeypatch.setenv("PIP_COMPILE", "0")
+
+
+@pytest.fixture
 def hand_out():
     """Of the small course, with one file for the engine."""
     files = read_files(SMALL.root, "kurs.toml", "zadania/*.py", "tests/jawne/*.py")

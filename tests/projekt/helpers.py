@@ -154,8 +154,9 @@ def wait_until(condition, process=None):
 class Background:
     """`kata` left running, and killed at the end of the `with` block."""
 
-    def __init__(self, *arguments, cwd=ROOT):
-        command, env = kata_command(arguments), os.environ | {"PYTHONIOENCODING": "utf-8", "PYTHONPATH": str(ROOT)}
+    def __init__(self, *arguments, cwd=ROOT, installed=None):
+        command = [installed / "kata", *arguments] if installed else kata_command(arguments)
+        env = os.environ | {"PYTHONIOENCODING": "utf-8"} | ({} if installed else {"PYTHONPATH": str(ROOT)})
         self.process = subprocess.Popen(command, cwd=cwd, env=env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
         self._lines = queue.SimpleQueue()
         threading.Thread(target=lambda: [self._lines.put(line) for line in self.process.stdout], daemon=True).start()

@@ -96,11 +96,18 @@ def readings(value, table, path="", depth=2):
         yield from readings(part, table, f"{path}[{key!r}]", depth - 1)
 
 
+def is_of_its_shape(part, answer):
+    """Most parts are not, and a table's essence is costly."""
+    if isinstance(part, pd.DataFrame | pd.Series | Mapping):
+        return isinstance(answer, dict) and all(key in part for key in answer)
+    if isinstance(part, list | tuple) or (isinstance(part, np.ndarray) and part.ndim):
+        return isinstance(answer, list) and len(part) == len(answer) and all(map(is_of_its_shape, part, answer))
+    return True
+
+
 def is_the_answer(part, answer):
-    if isinstance(part, pd.DataFrame | pd.Series) and not isinstance(answer, dict):
-        return False  # its essence is a dictionary, and costly
     with suppress(Exception):
-        return essence(part) == answer
+        return is_of_its_shape(part, answer) and essence(part) == answer
     return False
 
 

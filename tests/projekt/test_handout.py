@@ -215,7 +215,7 @@ def test_actionlint_accepts_the_workflows():
 
 @pytest.mark.slow
 @pytest.mark.skipif(os.name == "nt", reason="the workflow runs on Linux")
-def test_the_workflows_own_steps_score_a_push(tmp_path):
+def test_the_workflows_own_steps_score_a_push(tmp_path, lazy_bytecode):
     repo, path = hand_out(tmp_path / "repo"), f"{new_python(tmp_path / 'venv')}{os.pathsep}{os.environ['PATH']}"
     workflow = yaml.safe_load((repo / ".github" / "workflows" / "classroom.yml").read_bytes())
     assert workflow["permissions"] == {"contents": "read"}
@@ -229,7 +229,7 @@ def test_the_workflows_own_steps_score_a_push(tmp_path):
 
 
 @pytest.mark.slow
-def test_the_classroom50_grader_works_in_an_empty_environment(tmp_path):
+def test_the_classroom50_grader_works_in_an_empty_environment(tmp_path, lazy_bytecode):
     repo = hand_out(tmp_path / "repo", f"--classroom50={tmp_path / 'bundle'}")
     python = new_python(tmp_path / "venv") / "python"
     make_work(repo / "zadania", ["zadanie3"], zadanie1=GINI + SHOUTS, zadanie2="import os\nos._exit(0)")
