@@ -9,6 +9,7 @@ import sys
 from types import SimpleNamespace
 
 import pytest
+from filelock import FileLock
 from sklearn.tree import DecisionTreeClassifier
 
 from tests.projekt.helpers import ORIGINAL, ROOT
@@ -53,14 +54,22 @@ def test_committed_notebook_is_under_2_mb():
 
 @pytest.fixture(scope="module", params=[None, ORIGINAL], ids=["ours", "original"])
 def lesson(request, tmp_path_factory):
-    """The notebook's cells and variables after a run on one table."""
-    nbclient, nbformat = pytest.importorskip("nbclient"), pytest.importorskip("nbformat")
-    pytest.importorskip("ipykernel")
-    table = request.param
+    """The notebook's cells and variables after a run on one table. The workers of one session share that run."""
+    table, session = request.param, tmp_path_factory.getbasetemp()
     if table and not table.exists():
         pytest.skip(f"the original table is not at {table}")
+    folder = (session.parent if "PYTEST_XDIST_WORKER" in os.environ else session) / f"lesson{request.param_index}"
+    with FileLock(f"{folder}.lock"):
+        if not (folder / "cells").exists():
+            execute(table, folder)
+    return SimpleNamespace(
+        cells=json.loads((folder / "cells").read_bytes()), **pickle.loads((folder / "results").read_bytes())
+    )
 
-    folder = tmp_path_factory.mktemp("lesson")
+
+def execute(table, folder):
+    nbclient, nbformat = pytest.importorskip("nbclient"), pytest.importorskip("nbformat")
+    pytest.importorskip("ipykernel")
     notebook = nbformat.read(NOTEBOOK, as_version=4)
     cells = code_cells(notebook)
     assert cells[0].source.count("PLIK = None") == 1
@@ -72,7 +81,7 @@ pathlib.Path("results").write_bytes(pickle.dumps({{name: globals()[name] for nam
 
     # A kernel of our own, since an installed "python3" may belong to another interpreter.
     kernel = folder / "kernels" / "lesson" / "kernel.json"
-    kernel.parent.mkdir(parents=True)
+    kernel.parent.mkdir(parents=True, exist_ok=True)
     argv = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
     kernel.write_text(json.dumps({"argv": argv, "display_name": "lesson", "language": "python"}))
     with pytest.MonkeyPatch.context() as patch:
@@ -81,7 +90,7 @@ pathlib.Path("results").write_bytes(pickle.dumps({{name: globals()[name] for nam
         patch.setenv("OMP_NUM_THREADS", "1")
         patch.delenv("MPLBACKEND", raising=False)
         nbclient.execute(notebook, cwd=str(folder), kernel_name="lesson")
-    return SimpleNamespace(cells=cells, **pickle.loads((folder / "results").read_bytes()))
+    (folder / "cells").write_text(json.dumps(cells))
 
 
 @pytest.mark.slow
