@@ -1,9 +1,11 @@
 """Finds `kurs.toml`, checks it, and turns it into a Course."""
 
 import ast
+import re
 import tomllib
 from dataclasses import replace
 from decimal import Decimal
+from itertools import pairwise
 from pathlib import Path, PurePosixPath
 
 from kata.common.addresses import ON_CREDENTIALS, has_credentials
@@ -40,13 +42,19 @@ def load_course(root: Path) -> Course:
         return _course(root, tomllib.loads(path.read_text("utf-8-sig")))
     except UnicodeDecodeError as error:
         raise BadInput(f"Plik {path} nie jest zapisany w UTF-8. Zapisz go ponownie w tym kodowaniu.") from error
-    except (OSError, ValueError) as error:
+    except tomllib.TOMLDecodeError as error:
+        rule = "Napisy pisze się w cudzysłowie, a ułamki z kropką."
+        raise BadInput(f"Plik {path} ma błąd składni: {error}. {rule}") from error
+    except OSError as error:
         raise BadInput(f"Nie można odczytać pliku {path}: {error}") from error
+    except ValueError as error:
+        raise BadInput(f"{path}: {error}") from error
 
 
 def _course(root: Path, values: dict) -> Course:
     if "temat" not in values:
         values = values | tomllib.loads(DEFAULT_TOPIC.read_text("utf-8"))
+    _check_headers(values)
     warnings: list[str] = []
     entries = Entries(values, "", _COURSE_KEYS, warnings)
     limits = entries.table("limity", _LIMIT_KEYS)
@@ -61,7 +69,7 @@ def _course(root: Path, values: dict) -> Course:
         diagnosis_seconds=limits.number("diagnoza", Course.diagnosis_seconds),
         tasks=tuple(_task(root, name, task) for name, task in entries.named_tables("zadania", _TASK_KEYS)),
         questions=(),
-        extras_weight=_exactly(grading.number("waga_dodatkow", 0)),
+        extras_weight=_extras_weight(grading),
         best_attempt_counts=_best_attempt_counts(grading),
         thresholds=_thresholds(grading),
         repository_address=_address(repositories),
@@ -74,6 +82,15 @@ def _course(root: Path, values: dict) -> Course:
     retired = [question for question in questions if question.task and course.is_retired(question.task)]
     asked = [question for question in questions if question not in retired]
     return replace(course, questions=tuple(asked), retired_questions=tuple(retired), warnings=tuple(warnings))
+
+
+def _check_headers(values: dict) -> None:
+    """A key that was uncommented without its header falls into the table above, where it would set nothing."""
+    tables = {name: table for name, table in values.items() if name != "zadania" and isinstance(table, dict)}
+    for header, keys in (("oceny", _GRADING_KEYS), ("repozytoria", _REPOSITORY_KEYS)):
+        for name, table in (tables | {"": values}).items():
+            if name != header and (strays := [key for key in keys if key in table]):
+                raise ValueError(f"klucz {strays[0]} musi stać pod nagłówkiem [{header}], bez znaku # przed nim.")
 
 
 def _seconds(limits: Entries, key: str, default: float) -> float:
@@ -106,7 +123,7 @@ def _task(root: Path, name: str, entries: Entries) -> Task:
 
 def _step(task: str, name: str, entries: Entries, extra: bool, function: ast.FunctionDef | None) -> Step:
     if not (function or "parametry" in entries):
-        raise ValueError(f"wymienia krok {name}, a w zadania/{task}.py nie ma takiej funkcji. Dopisz ją albo go usuń.")
+        raise ValueError(f"jest tu krok {name}, a w zadania/{task}.py nie ma takiej funkcji. Sprawdź obie nazwy.")
     parameters = entries.value("parametry", str, function and parameters_of(function))
     try:
         ast.parse(f"lambda {parameters}: None")
@@ -120,6 +137,12 @@ def _question(entries: Entries, grading: Entries) -> Question:
     return Question(
         entries.value("naglowek", str), entries.value("tresc", str), entries.value("zadanie", str, None), points
     )
+
+
+def _extras_weight(grading: Entries) -> Decimal:
+    if (weight := grading.number("waga_dodatkow", 0)) > 1:
+        raise ValueError(f"oceny.waga_dodatkow to ułamek od 0 do 1, na przykład 0.5 dla 50%, a jest {weight}.")
+    return _exactly(weight)
 
 
 def _best_attempt_counts(grading: Entries) -> bool:
@@ -147,6 +170,12 @@ def _thresholds(grading: Entries) -> tuple[tuple[str, Decimal], ...]:
             )
     if not given or len(set(given.values())) < len(given):
         raise ValueError("oceny.progi musi podawać co najmniej jeden stopień, każdy z innym progiem.")
+    if 0 < max(given.values()) <= 1:
+        raise ValueError("oceny.progi podaje się w procentach, na przykład 51, a nie 0.51.")
+    numeric = [grade for grade in sorted(given, key=given.get) if re.fullmatch(r"\d+([.,]\d+)?", grade)]
+    for lower, higher in pairwise(numeric):
+        if float(lower.replace(",", ".")) > float(higher.replace(",", ".")):
+            raise ValueError(f"w oceny.progi stopień {lower} ma niższy próg niż stopień {higher}.")
     return tuple((grade, _exactly(least)) for grade, least in given.items())
 
 

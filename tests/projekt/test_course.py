@@ -17,6 +17,11 @@ from tests.projekt.helpers import COURSE, FROZEN
         ("[limity]", "[limity", "line 11"),
         ("punkty = 7", "punkt = 7", "za to 'punkt'"),
         ("dodatkowe = true", 'dodatkowe = "nie"', "true albo false"),
+        ("# [oceny]", "[oceny]\nwaga_dodatkow = 50", "ułamek od 0 do 1"),
+        ("# [oceny]", "[oceny]\nprogi = {3 = 0.51, 5 = 1}", "w procentach"),
+        ("# [oceny]", '[oceny]\nprogi = {"3,5" = 61, 4 = 51, zal = 5}', "stopień 4 ma niższy próg niż stopień 3,5"),
+        ("# za_odpowiedz = 0", "za_odpowiedz = 2", r"za_odpowiedz musi stać pod nagłówkiem \[oceny]"),
+        ("# [oceny]", "[oceny]\ntermin = 2027-01-15T23:59:00Z", r"termin musi stać pod nagłówkiem \[repozytoria]"),
         ('"kata.drzewa"', '"kata.lasy"', "nie ma pakietu kata.lasy"),
     ],
 )
