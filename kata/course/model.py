@@ -154,8 +154,10 @@ class Course:
         name = f"{self.topic.package}.{part}"
         try:
             return name if find_spec(name) else None
-        except ModuleNotFoundError:
-            return None
+        except ModuleNotFoundError as error:
+            if f"{name}.".startswith(f"{error.name}."):  # and not something that the topic imports
+                return None
+            raise
 
     def topic_module(self, part: str) -> ModuleType | None:
         name = self.topic_module_name(part)

@@ -49,13 +49,11 @@ def zbadaj(
     if szybko and mutacje:
         raise BadInput("Opcje --szybko i --mutacje wykluczają się: podaj jedną z nich.")
     root = find_root(PACKAGED_COURSE)
-    try:
+    with _as_a_finding():
         course = current_course(root)
-        table = checked_table(course)
-    except BadInput as error:  # here that is a finding, and not a wrong call
-        raise Fault(f"Błąd: {error}") from error
     tasks = tasks_called(course, wybrane) or course.tasks
-    examine(course, tasks, table, szybko)
+    with _as_a_finding():
+        examine(course, tasks, szybko)
     if mutacje:
         from kata.teacher.authoring.mutating import try_mutants
 
@@ -191,6 +189,15 @@ def zwroc(
         from kata.teacher.repositories.returning import return_all
 
     return_all(current_course(PACKAGED_COURSE), prace, wyniki, prywatne, na_probe)
+
+
+@contextmanager
+def _as_a_finding() -> Iterator[None]:
+    """A bad `kurs.toml` or table is what `zbadaj` looks for, and not a wrong call."""
+    try:
+        yield
+    except BadInput as error:
+        raise Fault(f"Błąd: {error}") from error
 
 
 @contextmanager

@@ -18,6 +18,7 @@ pytestmark = pytest.mark.slow
 STUBS, SOLUTIONS, SHEET = "zadania/zadanie1.py", "rozwiazania/zadanie1.py", "zadania/odpowiedzi.md"
 PUBLIC, HIDDEN, VIEWS = "tests/jawne/test_zadanie1.py", "tests/ukryte/test_zadanie1.py", "temat/views/zadanie1.py"
 STEP_NAMES = ("udzial_pomylek", "wytrenuj_model")
+SOLVED = "return LogisticRegression(C=C).fit(X, y)"
 ENTRY = r"(?s)\[zadania.zadanie1.kroki.wytrenuj_model].*?\n]"
 FUNCTION = r"(?s)def wytrenuj_model.*"
 SECOND_TASK = '[zadania.zadanie2]\ntytul = "x"\nkroki.udzial_pomylek = {parametry = "a", punkty = 1}\n'
@@ -98,10 +99,39 @@ SLIPS = {
         [(VIEWS, r"scene.call\(", "scene.cal(")],
         [(VIEWS, f"Widok {name} nie działa") for name in STEP_NAMES],
     ),
-    "evidence_for_no_question": (
-        [("temat/views/__init__.py", r"\A", 'EVIDENCE = {"Zadanie 7": ["udzial_pomylek"]}')],
-        [("temat/views/__init__.py", "nie ma pytania Zadanie 7")],
+    "stub_does_not_load": ([(STUBS, "import numpy", "import numpy_x")], [(STUBS, "No module named 'numpy_x'")]),
+    "stub_calls_itself": ([(STUBS, r"\Z", "print(udzial_pomylek(1, 2))")], [(STUBS, "NotImplementedError")]),
+    "helper_not_handed_out": (
+        [("zadania/pomoc.py", r"\A", ""), (STUBS, r"\Z", "from . import pomoc")],
+        [(STUBS, "importuje zadania/pomoc.py")],
     ),
+    "view_imports_a_solution": ([(VIEWS, r"\Z", "import rozwiazania.zadanie1")], [(VIEWS, f"importuje {SOLUTIONS}")]),
+    "public_test_imports_a_hidden_one": (
+        [(PUBLIC, r"\Z", "def pomoc():\n    from tests.ukryte import test_zadanie1")],
+        [(PUBLIC, f"importuje {HIDDEN}")],
+    ),
+    "solution_in_a_comment": ([(STUBS, r"\Z", f"# {SOLVED}")], [(STUBS, "rozwiązanie wzorcowe kroku wytrenuj_model")]),
+    "solution_in_the_topic": ([("temat/x.py", r"\A", f"def f(X, y, C):\n  {SOLVED}")], [("temat/x.py", "wzorcowe")]),
+    "attempt_above_the_stub": (
+        [(STUBS, "def udzial", "def udzial_pomylek(a, b): return 1\ndef udzial")],
+        [(STUBS, "udzial_pomylek ma kilka definicji")],
+    ),
+    "test_hides_its_namesake": (
+        [(HIDDEN, r"\Z", "def test_x(wytrenuj_model): 1\n" * 2)],
+        [(HIDDEN, "kilka definicji")],
+    ),
+    "test_deselected": (
+        [(HIDDEN, r"\Z", "@pytest.mark.slow\ndef test_x(wytrenuj_model): 1")],
+        [(HIDDEN, "pomija test_x")],
+    ),
+    "fixtures_do_not_load": ([("temat/fixtures.py", "import tabela", "import x")], [("temat/fixtures.py", "wiersz 7")]),
+    "topic_has_bad_syntax": ([("temat/dane.py", r"\A", "def (\n")], [("temat/dane.py", "SyntaxError")]),
+    "topic_lacks_a_library": ([("temat/__init__.py", r"\Z", "import nic")], [("temat/__init__.py", "'nic'")]),
+    "table_reader_does_not_load": (
+        [("kurs.toml", 'pakiet = "temat"', 'pakiet = "temat"\ntabela = "README.md"'), ("temat/table.py", r"\A", "x")],
+        [("temat/table.py", "NameError")],
+    ),
+    "library_misspelt": ([("temat/__init__.py", "linear_model", "linear")], [("temat/__init__.py", "sklearn.linear")]),
     "no_answer_sheet": ([(SHEET,)], [(SHEET, "Nie ma arkusza")]),
     "question_reworded": ([("kurs.toml", "częściej", "rzadziej")], [(SHEET, "brzmi inaczej")]),
     "question_not_listed": (
@@ -164,6 +194,12 @@ WARNINGS = [
     ((STUBS, "-> float", "-> int"), STUBS, "wynik ma typ int, a w rozwiazania/zadanie1.py typ float"),
     ((SOLUTIONS, "C: float", "C: int"), STUBS, "parametr C ma typ float"),
     ((HIDDEN, "def test_dowolne", "def test_wytrenuj_model_dowolne"), HIDDEN, "pytest -k wytrenuj_model wybierze"),
+    (
+        ("temat/views/__init__.py", r"\A", 'EVIDENCE = {"Zadanie 7": []}'),
+        "temat/views/__init__.py",
+        "pytania Zadanie 7",
+    ),
+    ((PUBLIC, r"\Z", f"# {SOLVED}"), PUBLIC, "rozwiązanie wzorcowe"),
     (lesson("Bez odsyłaczy."), "lekcja/a.ipynb", "nie odsyła do zadanie1"),
 ]
 
@@ -176,6 +212,22 @@ def test_a_slip_that_costs_no_student_a_point_is_only_a_warning(root, tmp_path):
     assert done.returncode == 0 and len(warnings) == len(WARNINGS), done.stdout
     for _, file, words in WARNINGS:
         assert any(each.startswith(f"{file}: ") and words in each for each in warnings), done.stdout
+
+
+def test_no_pattern_hands_out_the_solutions_or_the_hidden_tests(root, tmp_path):
+    edit(root, "kurs.toml", 'pakiet = "temat"', 'pakiet = "temat"\npliki = ["**/*.py", "**/*.md"]')
+    assert run_kata("wydaj", tmp_path / "repo", f"--classroom50={tmp_path / 'pakiet'}", cwd=root).returncode == 0
+    assert [path.relative_to(tmp_path).parts[0] for path in tmp_path.glob("*/rozwiazania")] == ["kurs"]
+    assert not (tmp_path / "repo/tests/ukryte").exists() and (tmp_path / "pakiet" / HIDDEN).exists()
+
+
+def test_stubs_and_solutions_may_share_a_helper(root, tmp_path):
+    edit(root, "kurs.toml", 'pakiet = "temat"', 'pakiet = "temat"\npliki = ["zadania/pomoc.py"]')
+    for folder in ("zadania", "rozwiazania"):
+        edit(root, f"{folder}/pomoc.py", r"\A", "JEDEN = 1")
+        edit(root, f"{folder}/zadanie1.py", r"\Z", "from zadania.pomoc import JEDEN")
+    done = run_kata("zbadaj", cwd=root)
+    assert done.returncode == 0 and "Uwaga" not in done.stdout, done.stdout
 
 
 def test_a_sheet_may_be_typed_in_any_way_but_must_be_utf_8(root):

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from kata.common.text import count
 from kata.course import BadInput, Course, Fault, Task
-from kata.course.table import Table, checked_table
-from kata.teacher.authoring import modules, texts, wiring
+from kata.course.table import checked_table
+from kata.teacher.authoring import contents, modules, texts, wiring
 from kata.teacher.authoring.findings import SETTINGS, Finding
 from kata.teacher.handing_out.repository import GUIDE
 from kata.terminal import say
@@ -13,20 +13,19 @@ from kata.terminal import say
 
 def require_agreement(course: Course) -> None:
     """Before anything goes to students."""
-    checked_table(course)
     if faults := _reported(_quick_findings(course)):
         raise BadInput(f"Ćwiczenie ma {faults}, więc studenci niczego nie dostali. Sprawdzisz je przez kata zbadaj.")
+    checked_table(course)
 
 
-def examine(course: Course, tasks: Sequence[Task], table: Table, is_quick: bool) -> None:
+def examine(course: Course, tasks: Sequence[Task], is_quick: bool) -> None:
     """The tests run only in a course that is sound on paper, where their failures can be believed."""
-    faults = _reported(_quick_findings(course))
-    if not (faults or is_quick):
+    _stop_at_a_fault(_quick_findings(course))
+    table = checked_table(course)  # by the topic's reader, which is now known to load
+    if not is_quick:
         from kata.teacher.authoring import running
 
-        faults = _reported(running.findings(course, tasks, table))
-    if faults:
-        raise Fault(f"Ćwiczenie ma {faults}.")
+        _stop_at_a_fault(running.findings(course, tasks, table))
     say("Pliki ćwiczenia zgadzają się ze sobą.", "green")
     if not is_quick:
         solutions = "Wzorcowe zaliczają wszystkie." if course.solutions else "Rozwiązań wzorcowych tu nie ma."
@@ -34,14 +33,21 @@ def examine(course: Course, tasks: Sequence[Task], table: Table, is_quick: bool)
 
 
 def _quick_findings(course: Course) -> list[Finding]:
-    needed = ["conftest.py", "pyproject.toml", "zadania", "tests/jawne", "tests/ukryte", GUIDE, *course.topic.files]
-    remedy = f"Przywróć go. Pełne repozytorium ma wszystko, co tworzy kata nowe i co wymienia [temat] w {SETTINGS}."
+    needed = ["conftest.py", "pyproject.toml", "zadania", "tests/jawne", "tests/ukryte", GUIDE]
+    needed += filter(None, [*course.topic.files, course.topic.table])
+    remedy = f"Przywróć go, a jeśli wymienia go [temat] w {SETTINGS}, sprawdź tam pisownię."
     if missing := [pattern for pattern in needed if not any(course.root.glob(pattern))]:
         return [Finding(pattern, "Nie ma takiego pliku ani katalogu.", remedy) for pattern in missing]
     if (course.root / "kata").is_dir() and not (course.root / "kata" / "teacher" / "authoring").is_dir():
         remedy = "Zaktualizuj ją albo usuń; opisuje to CHANGELOG.md silnika."
         return [Finding("kata", "To starsza kopia silnika, która zasłania zainstalowany.", remedy)]
-    return list(dict.fromkeys([*modules.findings(course), *wiring.findings(course), *texts.findings(course)]))
+    parts = (modules, contents, wiring, texts)
+    return list(dict.fromkeys(finding for part in parts for finding in part.findings(course)))
+
+
+def _stop_at_a_fault(findings: Sequence[Finding]) -> None:
+    if faults := _reported(findings):
+        raise Fault(f"Ćwiczenie ma {faults}.")
 
 
 def _reported(findings: Sequence[Finding]) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from string import digits
 
 from kata.verdict.words import nearest
 
@@ -20,5 +21,6 @@ class Finding:
 
 
 def perhaps(name: str, known: Iterable[str]) -> str:
-    """A question to put before a remedy, if the name looks like a typo."""
+    """A question to put before a remedy, if the name looks like a typo. Another number is none."""
+    known = [each for each in known if each.rstrip(digits) != name.rstrip(digits)]
     return f"Czy chodzi o {close}? " if (close := nearest(name, known, 0.75)) else ""

@@ -17,12 +17,16 @@ def findings(course: Course) -> Iterator[Finding]:
     for task in course.tasks:
         yield from _of_a_task(task, course)
     for name in unlisted_tasks(course):
-        remedy = f"Dopisz [zadania.{name}]. Jeśli zadanie jest wycofane celowo, możesz usunąć jego pliki."
+        remedy = f"Dopisz [zadania.{name}]. Wycofane zadanie może tak zostać; jeśli usuniesz pliki, usuń i odsyłacze."
         yield Finding(SETTINGS, f"{name} ma pliki, ale nie ma wpisu, więc nie zostanie wydane.", remedy, False)
 
 
 def unlisted_tasks(course: Course) -> list[str]:
-    names = {path.stem.removeprefix("test_") for pattern in _TASKS_FILES for path in course.root.glob(pattern)}
+    paths, helpers = (
+        {path for pattern in patterns for path in course.root.glob(pattern)}
+        for patterns in (_TASKS_FILES, course.topic.files)
+    )
+    names = {path.stem.removeprefix("test_") for path in paths - helpers}
     return sorted(filter(course.is_retired, names - {"__init__"}))
 
 
@@ -63,7 +67,9 @@ def _functions(task: Task, course: Course, folder: str) -> Generator[Finding, No
         return {}
     functions = functions_in(course.root / file)
     if not (functions or parse((course.root / file).read_bytes())):
-        yield Finding(file, "Ten plik ma błąd składni.", f"Pokaże go polecenie: python {file}")
+        yield Finding(
+            file, "Ten plik ma błąd składni albo nie jest zapisany w UTF-8.", f"Miejsce pokaże polecenie: python {file}"
+        )
         return {}
     for name in steps:
         if name not in functions:

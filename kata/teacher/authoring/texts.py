@@ -79,7 +79,7 @@ def _pointers(course: Course, file: str, text: str, is_fault: bool) -> Iterator[
     retired = unlisted_tasks(course)
     for name in _POINTER.findall(text):
         if not any(name in each for each in known):  # `-k` takes a part of a name
-            remedy = f"{perhaps(name, known) * (name not in retired)}Popraw albo usuń ten odsyłacz."
+            remedy = f"{perhaps(name, known)}Popraw albo usuń ten odsyłacz."
             what = f"Tekst odsyła do {name}, a w {SETTINGS} nie ma takiego zadania ani kroku."
             yield Finding(file, what, remedy, is_fault and name not in retired)
 

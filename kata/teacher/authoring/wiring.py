@@ -27,9 +27,10 @@ def findings(course: Course) -> Iterator[Finding]:
         return
     for file, exception in inventory.broken.items():
         yield Finding(file, f"Nie wczytuje się: {exception}", "Popraw ten moduł albo to, co on importuje.")
-    yield from _of_the_tests(course, inventory)
-    yield from _of_the_views(course, inventory)
-    yield from _unknown_names(course, inventory)
+    if inventory.is_whole:
+        yield from _of_the_tests(course, inventory)
+        yield from _of_the_views(course, inventory)
+        yield from _unknown_names(course, inventory)
 
 
 def views_file(course: Course, task: Task) -> str:
@@ -70,6 +71,9 @@ def _of_the_tests(course: Course, inventory: Inventory) -> Iterator[Finding]:
             if test["step"] and name in test["name"] and name not in test["step"]:
                 what = f"Polecenie pytest -k {name} wybierze także {test['name']}, czyli test innego kroku."
                 yield Finding(test["file"], what, "Zmień nazwę tego testu.", False)
+    for test in (test for test in inventory.left_out if test["step"]):
+        what = f"Pytest pomija {test['name']}, więc tego kroku nikt nie zaliczy."
+        yield Finding(test["file"], what, "Usuń znacznik, który wyklucza opcja -m w pyproject.toml.")
     tested = {(test["file"], test["step"]) for test in inventory.tests}
     for folder, kind in _TEST_FOLDERS.items():
         for step in course.steps:
@@ -82,8 +86,6 @@ def _of_the_tests(course: Course, inventory: Inventory) -> Iterator[Finding]:
 def _of_the_views(course: Course, inventory: Inventory) -> Iterator[Finding]:
     for task in course.tasks if inventory.views else ():
         file, steps = views_file(course, task), [step.name for step in task.steps]
-        if file in inventory.broken:
-            continue
         views = inventory.views.get(file, [])
         for name in views:
             if name not in steps:
@@ -99,18 +101,17 @@ def _of_the_views(course: Course, inventory: Inventory) -> Iterator[Finding]:
 
 
 def _unknown_names(course: Course, inventory: Inventory) -> Iterator[Finding]:
-    """The topic may still speak of a task that the teacher has taken out. A spare diagnosis harms nobody."""
+    """Only warnings, since a spare name harms nobody. The topic may still speak of a task that was taken out."""
     retired = unlisted_tasks(course)
     steps = [step.name for step in course.steps]
     steps += [name for task in retired for name in stub_lines(course.root / "zadania" / f"{task}.py")]
     headings = [question.heading for question in course.questions + course.retired_questions]
-    for named, known, what, is_fault in [
-        (inventory.steps_named, steps, "kroku", True),
-        (inventory.diagnosed, steps, "kroku", False),
-        (inventory.tasks_named, [*(task.name for task in course.tasks), *retired], "zadania", True),
-        (inventory.questions_named, headings, "pytania", True),
+    for named, known, what in [
+        (inventory.steps_named, steps, "kroku"),
+        (inventory.tasks_named, [*(task.name for task in course.tasks), *retired], "zadania"),
+        (inventory.questions_named, headings, "pytania"),
     ]:
         for file, names in named.items():
             for name in (name for name in names if name not in known):
                 remedy = f"{perhaps(name, known)}Popraw albo usuń tę nazwę."
-                yield Finding(file, f"W {SETTINGS} nie ma {what} {name}.", remedy, is_fault)
+                yield Finding(file, f"W {SETTINGS} nie ma {what} {name}.", remedy, False)

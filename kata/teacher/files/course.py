@@ -15,7 +15,16 @@ def grader_files(course: Course, hidden: bool = True, table: bytes | None = None
     if course.data:
         files[course.topic.table] = course.data.read_bytes() if table is None else table
     files |= _engine_files() | _topic_files(course)
-    return {name: content for name, content in files.items() if not _is_of_retired_task(name, course)}
+    return {name: content for name, content in files.items() if not stays_home(name, course, hidden)}
+
+
+def stays_home(name: str, course: Course, hidden: bool) -> bool:
+    """Even if a wide pattern among the topic's files matches it."""
+    path = Path(name.lower())  # a disk may ignore case
+    private = ["rozwiazania", "tests/projekt"] if hidden else ["rozwiazania", "tests/projekt", "tests/ukryte"]
+    is_per_task = path.parent.name in ("jawne", "ukryte", "views") and path.name != "__init__.py"
+    is_retired = is_per_task and course.is_retired(Path(name).stem.removeprefix("test_"))
+    return is_retired or any(map(path.is_relative_to, private))
 
 
 def self_contained_settings(course: Course) -> Files:
@@ -50,9 +59,3 @@ def _topic_files(course: Course) -> Files:
     folder = course.topic.package.replace(".", "/")
     # The course's own copy comes last and wins, since a teacher may have added views to it.
     return read_files(ENGINE.parent, f"{folder}/**/*") | read_files(course.root, f"{folder}/**/*")
-
-
-def _is_of_retired_task(name: str, course: Course) -> bool:
-    path = Path(name)
-    is_per_task = path.parent.name in ("jawne", "ukryte", "views") and path.name != "__init__.py"
-    return is_per_task and course.is_retired(path.stem.removeprefix("test_"))
