@@ -25,6 +25,7 @@ _STEP_KEYS = ("parametry", "punkty", "podpowiedzi")
 _QUESTION_KEYS = ("naglowek", "tresc", "zadanie", "punkty")
 _GRADING_KEYS = ("za_odpowiedz", "waga_dodatkow", "progi", "liczy_sie")
 _REPOSITORY_KEYS = ("adres", "termin")
+_SURELY_A_PERCENTAGE = 5  # a weight of 2 may be meant
 _USUAL_THRESHOLDS = {"3": 51, "3,5": 61, "4": 71, "4,5": 81, "5": 91}
 
 
@@ -140,8 +141,8 @@ def _question(entries: Entries, grading: Entries) -> Question:
 
 
 def _extras_weight(grading: Entries) -> Decimal:
-    if (weight := grading.number("waga_dodatkow", 0)) > 1:
-        raise ValueError(f"oceny.waga_dodatkow to ułamek od 0 do 1, na przykład 0.5 dla 50%, a jest {weight}.")
+    if (weight := grading.number("waga_dodatkow", 0)) >= _SURELY_A_PERCENTAGE:
+        raise ValueError(f"oceny.waga_dodatkow to mnożnik, na przykład 0.5 dla 50%, a jest {weight}.")
     return _exactly(weight)
 
 
@@ -170,7 +171,7 @@ def _thresholds(grading: Entries) -> tuple[tuple[str, Decimal], ...]:
             )
     if not given or len(set(given.values())) < len(given):
         raise ValueError("oceny.progi musi podawać co najmniej jeden stopień, każdy z innym progiem.")
-    if 0 < max(given.values()) <= 1:
+    if max(given.values()) <= 1 and any(0 < least < 1 for least in given.values()):
         raise ValueError("oceny.progi podaje się w procentach, na przykład 51, a nie 0.51.")
     numeric = [grade for grade in sorted(given, key=given.get) if re.fullmatch(r"\d+([.,]\d+)?", grade)]
     for lower, higher in pairwise(numeric):

@@ -17,7 +17,7 @@ from tests.projekt.helpers import COURSE, FROZEN
         ("[limity]", "[limity", "line 11"),
         ("punkty = 7", "punkt = 7", "za to 'punkt'"),
         ("dodatkowe = true", 'dodatkowe = "nie"', "true albo false"),
-        ("# [oceny]", "[oceny]\nwaga_dodatkow = 50", "ułamek od 0 do 1"),
+        ("# [oceny]", "[oceny]\nwaga_dodatkow = 50", "0.5 dla 50%"),
         ("# [oceny]", "[oceny]\nprogi = {3 = 0.51, 5 = 1}", "w procentach"),
         ("# [oceny]", '[oceny]\nprogi = {"3,5" = 61, 4 = 51, zal = 5}', "stopień 4 ma niższy próg niż stopień 3,5"),
         ("# za_odpowiedz = 0", "za_odpowiedz = 2", r"za_odpowiedz musi stać pod nagłówkiem \[oceny]"),
@@ -28,6 +28,18 @@ from tests.projekt.helpers import COURSE, FROZEN
 def test_a_broken_course_file_is_explained(tmp_path, old, new, says):
     with pytest.raises(BadInput, match=says):
         edited_course(tmp_path, old, new)
+
+
+@pytest.mark.parametrize(
+    "added",
+    [
+        "[oceny]\nwaga_dodatkow = 2\nprogi = {zal = 1}",
+        '[oceny]\nprogi = {5 = 90, "4+" = 80, "3.5" = 60, 2 = 0}',
+        '[zadania.progi]\ntytul = "x"\nkroki.f = {parametry = "a", punkty = 1}',
+    ],
+)
+def test_an_unusual_setting_that_may_be_meant_is_taken(tmp_path, added):
+    assert edited_course(tmp_path, "# [oceny]", added).warnings == ()
 
 
 def edited_course(tmp_path, old, new):

@@ -11,7 +11,7 @@ import pytest
 from kata.course import load_course
 from kata.teacher.authoring.starting import write_exercise
 from kata.teacher.files.folders import read_files
-from tests.projekt.helpers import run_kata
+from tests.projekt.helpers import copy_course, run_kata
 
 pytestmark = pytest.mark.slow
 
@@ -48,6 +48,12 @@ def root(tmp_path):
 def test_our_course_agrees_with_itself():
     done = run_kata("zbadaj")
     assert done.returncode == 0 and "Uwaga" not in done.stdout, done.stdout
+
+
+def test_a_bad_table_is_named_and_not_the_tests_that_it_stops(tmp_path):
+    (copy_course(tmp_path / "kurs") / "dane" / "diabetes.csv").write_text("a,b")
+    done = run_kata("zbadaj", cwd=tmp_path / "kurs")
+    assert done.returncode == 1 and done.stdout.startswith("Błąd: Nie można użyć danych"), done.stdout
 
 
 # The edits, and for each fault its file and some of its words.

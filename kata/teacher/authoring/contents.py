@@ -27,18 +27,21 @@ def findings(course: Course) -> Iterator[Finding]:
             is_hidden = file.startswith("tests/ukryte/")
             yield from _of_its_imports(course, file, module, files, is_hidden)
             yield from _defined_twice(course, file, module)
-            yield from () if is_hidden else _solutions_in(file, code, bodies)
+            if not is_hidden:
+                yield from _solutions_in(file, code, bodies)
 
 
 def _of_its_imports(course: Course, file: str, module: ast.Module, files: Files, is_hidden: bool) -> Iterator[Finding]:
     homes = ["", "zadania/"] if file.startswith("zadania/") else [""]
     for name in _imported(module, ".".join(PurePosixPath(file).parent.parts)):
         for path in (home + name.replace(".", "/") + end for home in homes for end in (".py", "/__init__.py")):
-            is_private = stays_home(path, course, is_hidden)
-            if (is_private or path not in files) and (course.root / path).is_file():
-                remedy = f"Jeśli to moduł pomocniczy, dopisz go do klucza pliki w [temat] w {SETTINGS}."
-                what = f"Ten plik importuje {path}, którego nie będzie u studentów ani przy ocenie."
-                yield Finding(file, what, "Usuń ten import." if is_private else remedy)
+            if not (course.root / path).is_file():
+                continue
+            what = f"Ten plik importuje {path}, którego nie ma w wydaniu."
+            if stays_home(path, course, is_hidden):
+                yield Finding(file, what, "Usuń ten import.")
+            elif path not in files:
+                yield Finding(file, what, f"Jeśli to moduł pomocniczy, dopisz go do temat.pliki w {SETTINGS}.")
 
 
 def _imported(module: ast.Module, package: str) -> Iterator[str]:

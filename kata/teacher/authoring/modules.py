@@ -22,10 +22,8 @@ def findings(course: Course) -> Iterator[Finding]:
 
 
 def unlisted_tasks(course: Course) -> list[str]:
-    paths, helpers = (
-        {path for pattern in patterns for path in course.root.glob(pattern)}
-        for patterns in (_TASKS_FILES, course.topic.files)
-    )
+    paths = {path for pattern in _TASKS_FILES for path in course.root.glob(pattern)}
+    helpers = {path for pattern in course.topic.files for path in course.root.glob(pattern)}
     names = {path.stem.removeprefix("test_") for path in paths - helpers}
     return sorted(filter(course.is_retired, names - {"__init__"}))
 
@@ -67,9 +65,8 @@ def _functions(task: Task, course: Course, folder: str) -> Generator[Finding, No
         return {}
     functions = functions_in(course.root / file)
     if not (functions or parse((course.root / file).read_bytes())):
-        yield Finding(
-            file, "Ten plik ma błąd składni albo nie jest zapisany w UTF-8.", f"Miejsce pokaże polecenie: python {file}"
-        )
+        what = "Ten plik ma błąd składni albo nie jest zapisany w UTF-8."
+        yield Finding(file, what, f"Miejsce pokaże polecenie: python {file}")
         return {}
     for name in steps:
         if name not in functions:

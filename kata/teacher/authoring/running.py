@@ -75,9 +75,8 @@ def _behind_the_fence(grader: Grader, steps: Sequence[Step]) -> Found:
 
 def _views(pool: Pool, course: Course, task: Task, table: Table) -> Found:
     remedy = f"Popraw go. Powtórzysz to tak: kata pokaz {task.name} --rozwiazania"
-    for result in pool.own_runner(course).run(
-        Job(course.root / "rozwiazania", task.steps, data=table.path, views=True)
-    ):
+    job = Job(course.root / "rozwiazania", task.steps, data=table.path, views=True)
+    for result in pool.own_runner(course).run(job):
         if not result.passed:
             what = f"Widok {result.step.name} nie działa z rozwiązaniem wzorcowym:\n{_quoted(result)}"
             yield result.step, Finding(views_file(course, task), what, remedy)

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from kata.course import Course, Task
+from kata.course.table import checked_table
 from kata.runner.runner import START_SECONDS, tests_environment
 from kata.sources.stubs import stub_lines
 from kata.teacher.authoring.findings import SETTINGS, Finding, perhaps
@@ -23,6 +24,7 @@ _CALL = re.compile(r"""\bscene\.call\(\s*["'](\w+)["']""")
 def findings(course: Course) -> Iterator[Finding]:
     inventory = _inventory(course)
     if isinstance(inventory, str):
+        checked_table(course)  # a bad one stops pytest too, and is the better thing to name
         yield Finding("tests", f"Pytest nie startuje:\n{inventory}", "Napraw to, aż zadziała: pytest --collect-only")
         return
     for file, exception in inventory.broken.items():
