@@ -3,6 +3,7 @@
 import ast
 import re
 import tomllib
+import unicodedata
 from dataclasses import replace
 from decimal import Decimal
 from itertools import pairwise
@@ -44,8 +45,7 @@ def load_course(root: Path) -> Course:
     except UnicodeDecodeError as error:
         raise BadInput(f"Plik {path} nie jest zapisany w UTF-8. Zapisz go ponownie w tym kodowaniu.") from error
     except tomllib.TOMLDecodeError as error:
-        rule = "Napisy pisze się w cudzysłowie, a ułamki z kropką."
-        raise BadInput(f"Plik {path} ma błąd składni: {error}. {rule}") from error
+        raise BadInput(f"Plik {path} ma błąd składni TOML: {error}") from error
     except OSError as error:
         raise BadInput(f"Nie można odczytać pliku {path}: {error}") from error
     except ValueError as error:
@@ -135,9 +135,8 @@ def _step(task: str, name: str, entries: Entries, extra: bool, function: ast.Fun
 
 def _question(entries: Entries, grading: Entries) -> Question:
     points = _exactly(entries.number("punkty", grading.number("za_odpowiedz", 0)))
-    return Question(
-        entries.value("naglowek", str), entries.value("tresc", str), entries.value("zadanie", str, None), points
-    )
+    text = unicodedata.normalize("NFC", entries.value("tresc", str))  # or it would not be found in a sheet
+    return Question(entries.value("naglowek", str), text, entries.value("zadanie", str, None), points)
 
 
 def _extras_weight(grading: Entries) -> Decimal:

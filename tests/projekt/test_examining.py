@@ -239,6 +239,7 @@ def test_stubs_and_solutions_may_share_a_helper(root, tmp_path):
 def test_a_sheet_may_be_typed_in_any_way_but_must_be_utf_8(root):
     text = (root / SHEET).read_text("utf-8").replace("na nowych ", "na nowych\n> ")
     (root / SHEET).write_text(unicodedata.normalize("NFD", text), "utf-8-sig", newline="\r\n")
+    (root / "kurs.toml").write_text(unicodedata.normalize("NFD", (root / "kurs.toml").read_text("utf-8")), "utf-8")
     assert run_kata("zbadaj", "--szybko", cwd=root).returncode == 0
     (root / SHEET).write_text(text, "cp1250")
     assert f"Błąd: {SHEET}: Ten plik nie jest zapisany w UTF-8" in run_kata("zbadaj", "--szybko", cwd=root).stdout
