@@ -11,8 +11,8 @@ from kata.teacher.judging.grader import Grader
 from tests.projekt.cases import CASES, FIRST_CORPUS
 from tests.projekt.helpers import COURSE, ORIGINAL, STEPS, best_confinement, needs_original
 
-SAMPLE = int(os.environ.get("KATA_CAUSES_EVERY", 20))  # 1 checks every case, with its cause, behind the fence
-FENCED = [case for number, case in enumerate(CASES) if not case.is_messy or number % SAMPLE == 0]
+SAMPLE = int(os.environ.get("KATA_CAUSES_EVERY", 20))  # 1 checks every verdict and cause behind the fence
+FENCED = [case for number, case in enumerate(CASES) if case.fitted or number % max(1, SAMPLE // 4) == 0]
 AMPLE_SECONDS = 60  # so that only the counts bound a diagnosis, and the machine's speed fails no test
 
 
@@ -76,7 +76,7 @@ def test_a_wrong_solution_fails_with_its_cause(case, runner, tmp_path):
 @pytest.mark.slow
 @pytest.mark.parametrize("case", FENCED, ids=str)
 def test_the_verdict_is_the_same_behind_the_fence(case, fenced):
-    """The cause is too. A sample shows that, and stands for the messy cases, to keep the suite short."""
+    """The cause is too. Both sides run the same tests, so samples show that, and keep the suite short."""
     is_sampled = CASES.index(case) % SAMPLE == 0
     result = fenced(case, diagnosis=AMPLE_SECONDS * is_sampled)
     assert result.passed == (case.kind == "right") and result.kind in ("", "wynik", "wyjatek", "modul", "limit")
